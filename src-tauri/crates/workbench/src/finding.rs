@@ -1,0 +1,103 @@
+//! What checks report. A finding is known by its code and subject, never by its line.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub code: &'static str,
+    pub severity: Severity,
+    pub category: Category,
+    /// The cause, and then the remedy.
+    pub message: String,
+    pub location: Location,
+    /// The names that it is about, such as a focus and the prerequisite that it lacks.
+    #[serde(skip)]
+    pub subject: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Category {
+    Syntax,
+    Reference,
+    Layout,
+    Rendering,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Location {
+    /// With its root, such as `mod:common/national_focus/a.txt`.
+    pub path: String,
+    pub start: Position,
+    pub end: Position,
+    /// The id of the thing there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub symbol: Option<String>,
+}
+
+/// Lines and columns count from 1, and the offset in bytes from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+    pub offset: u32,
+}
+
+/// The findings that a change adds and fixes, gravest first.
+#[derive(Debug, Clone, Default)]
+pub struct FindingsDelta {
+    pub added: Vec<Finding>,
+    pub fixed: Vec<Finding>,
+}
+
+impl FindingsDelta {
+    /// `renames` holds old and new names in the order of renaming, so that an old finding about a
+    /// renamed thing stays old.
+    pub fn between(before: Vec<Finding>, after: Vec<Finding>, renames: &[(String, String)]) -> Self {
+        let identity = |finding: &Finding, renames: &[(String, String)]| {
+            let renamed = |name: &String| {
+                renames.iter().fold(name, |name, (old, new)| if name == old { new } else { name }).clone()
+            };
+            let mut subject: Vec<String> = finding.subject.iter().map(renamed).collect();
+            subject.sort();
+            (finding.code, subject)
+        };
+        let mut unmatched: HashMap<_, Vec<Finding>> = HashMap::new();
+        for finding in before {
+            unmatched.entry(identity(&finding, renames)).or_default().push(finding);
+        }
+        let mut is_new = |finding: &Finding| unmatched.get_mut(&identity(finding, &[])).and_then(Vec::pop).is_none();
+        let mut added: Vec<Finding> = after.into_iter().filter(|finding| is_new(finding)).collect();
+        let mut fixed: Vec<Finding> = unmatched.into_values().flatten().collect();
+        sort_findings(&mut added);
+        sort_findings(&mut fixed);
+        Self { added, fixed }
+    }
+
+    pub fn added_errors(&self) -> impl Iterator<Item = &Finding> {
+        self.added.iter().filter(|finding| finding.severity == Severity::Error)
+    }
+}
+
+/// Gravest first, then by place.
+pub fn sort_findings(findings: &mut [Finding]) {
+    fn key(finding: &Finding) -> (Severity, &str, u32, &str, &str) {
+        let location = &finding.location;
+        (finding.severity, &location.path, location.start.offset, finding.code, &finding.message)
+    }
+    findings.sort_by(|a, b| key(a).cmp(&key(b)));
+}

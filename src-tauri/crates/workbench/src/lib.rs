@@ -1,0 +1,5 @@
+mod failure;
+mod finding;
+pub mod wire;
+pub use failure::Failure;
+pub use finding::*;

@@ -1,0 +1,117 @@
+//! What the page and the workbench say to each other. `ui/src/lib/backend/wire.ts` is generated from
+//! these types. Times are milliseconds since 1970.
+
+mod app;
+mod comparison;
+mod view;
+
+pub use app::*;
+pub use comparison::*;
+pub use sandtable_review::{
+    Activity, ActivityKind, Anchor, Author, Comment, Presence, ProposalStatus, Selection, Side,
+};
+pub use view::*;
+
+use sandtable_scene::Point;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Finding};
+
+/// Declares each method once, for the request type, the dispatch and the TypeScript `Api`. A method
+/// runs the [`Workbench`] function of the same name.
+macro_rules! methods {
+    ($($(#[doc = $doc:literal])* $variant:ident => $name:ident($($field:ident: $type:ty),* $(,)?) -> $result:ty;)*) => {
+        #[derive(Debug, Deserialize, TS)]
+        #[serde(tag = "method", content = "params", rename_all = "camelCase", rename_all_fields = "camelCase")]
+        pub enum Request {
+            $($(#[doc = $doc])* $variant { $($field: $type),* },)*
+        }
+
+        /// What each method answers.
+        #[derive(TS)]
+        #[ts(rename_all = "camelCase")]
+        pub struct Results {
+            $($(#[doc = $doc])* pub $name: $result,)*
+        }
+
+    };
+}
+
+methods! {
+    AppState => app_state() -> AppState;
+    /// The settings that connect an agent. They hold its token, so they are asked for only when shown.
+    Connection => connection() -> Connection;
+    /// The folders in a folder, for a browser, which has no folder dialog. Starts at home.
+    BrowseFolders => browse_folders(path: Option<String>) -> Folders;
+    OpenWorkspace => open_workspace(path: String) -> WorkspaceInfo;
+    OpenDemo => open_demo() -> WorkspaceInfo;
+    CloseWorkspace => close_workspace(workspace: String) -> ();
+    /// Looks for changes that the watcher missed. Call it when the window gains focus.
+    Rescan => rescan() -> ();
+    /// Saves the most that any agent may do in this workspace, whatever its own flags say.
+    SetCeiling => set_ceiling(workspace: String, ceiling: Option<Policy>) -> ();
+
+    /// `snapshot` comes from a [`Comparison`]; without one, the files on disk are meant.
+    Views => views(workspace: String, snapshot: Option<u32>) -> Vec<ViewSummary>;
+    /// Builds a scene. Given the `previous` one, it also says where the two differ.
+    Scene => scene(
+        workspace: String, snapshot: Option<u32>, view: String, options: SceneOptions, previous: Option<u32>,
+    ) -> SceneInfo;
+    Inspect => inspect(workspace: String, snapshot: Option<u32>, view: String, thing: String) -> Inspection;
+    /// Where a thing is used in the whole workspace. The first call can take a second.
+    Usages => usages(workspace: String, snapshot: Option<u32>, view: String, thing: String) -> Vec<Usage>;
+    Findings => findings(workspace: String, snapshot: Option<u32>, view: String) -> Vec<Finding>;
+    /// The person dropped a thing `by` scene pixels from where it was. Written at once, and undoable.
+    DropThing => drop_thing(workspace: String, view: String, thing: String, by: Point) -> HistoryEntry;
+    /// Tells agents what the person is looking at and has selected.
+    Select => select(workspace: String, selection: Selection) -> ();
+    OpenInEditor => open_in_editor(workspace: String, path: String, line: u32) -> ();
+
+    /// Proposals, newest first: all that are open, and the latest decided ones.
+    Inbox => inbox(workspace: String) -> Vec<ProposalSummary>;
+    Proposal => proposal(workspace: String, proposal: String) -> ProposalDetail;
+    Compare => compare(workspace: String, subject: Subject) -> Comparison;
+    /// The source diff of one of a comparison's files.
+    FileDiff => file_diff(workspace: String, before: u32, after: u32, path: String) -> FileDiff;
+    /// Remembers that the person has looked at this revision.
+    MarkSeen => mark_seen(workspace: String, proposal: String, revision: u32) -> ();
+    /// Writes exactly what was compared, or refuses. `approval` is passed on from the [`Comparison`].
+    /// A `trial` ("Try in game") is written too, and then waits for `endTrial`.
+    Approve => approve(workspace: String, approval: Approval, trial: bool) -> HistoryEntry;
+    /// Keeps what a trial wrote, or reverts it and reopens the proposal.
+    EndTrial => end_trial(workspace: String, proposal: String, keep: bool) -> ();
+    Reject => reject(workspace: String, proposal: String, message: Option<String>) -> ();
+    RequestChanges => request_changes(workspace: String, proposal: String, message: Option<String>) -> ();
+    AddComment => add_comment(
+        workspace: String, proposal: String, text: String, anchor: Option<Anchor>, reply_to: Option<u32>,
+    ) -> Comment;
+    /// The verdict and the comments as text to paste to an agent that has stopped listening.
+    Feedback => feedback(workspace: String, proposal: String) -> String;
+
+    /// The latest calls, verdicts and outside edits, newest first.
+    Activity => activity(workspace: String) -> Vec<Activity>;
+    History => history(workspace: String) -> History;
+    Undo => undo(workspace: String, entry: String) -> HistoryEntry;
+    Redo => redo(workspace: String, entry: String) -> HistoryEntry;
+    /// Answers a [`Trouble`] that asks: keep the files as they are now, or put back the saved ones.
+    SettleTrouble => settle_trouble(workspace: String, entry: String, restore: bool) -> ();
+    /// The latest commits, newest first. Empty where the workspace is not in git.
+    Commits => commits(workspace: String) -> Vec<Commit>;
+}
+
+/// News for the page. Most only say what to ask for again.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Event {
+    /// `appState` has changed: workspaces, agents or the adapter.
+    App,
+    /// Files changed on disk, so views, scenes, comparisons and history may have too.
+    Files { workspace: String },
+    /// Proposals, comments or activity changed.
+    Review { workspace: String },
+    /// An agent asks to show something. Offer it, rather than move a camera that is in use.
+    Show { workspace: String, agent: String, view: String, things: Vec<String>, message: Option<String> },
+    /// The program was launched again on this workspace.
+    Raise { workspace: String },
+}
