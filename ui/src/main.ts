@@ -1,0 +1,9 @@
+import "@fontsource-variable/inter/index.css";
+import "@fontsource-variable/jetbrains-mono/index.css";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import { mount } from "svelte";
+import Root from "./Root.svelte";
+
+mount(Root, { target: document.body });
