@@ -5,6 +5,7 @@ use lyon::path::iterator::PathIterator;
 use lyon::path::{Event, Path};
 use lyon::tessellation::{
     BuffersBuilder, LineCap, LineJoin, StrokeOptions, StrokeTessellator, StrokeVertex, VertexBuffers,
+    VertexSource,
 };
 use sandtable_scene::{Segment, Stroke};
 
@@ -100,7 +101,8 @@ impl Mesh {
         let path = builder.build();
         let mut buffers: VertexBuffers<([f32; 2], usize), u32> = VertexBuffers::new();
         let mut output = BuffersBuilder::new(&mut buffers, |vertex: StrokeVertex| {
-            (exact(vertex.position()), vertex.source().as_endpoint().map_or(0, |id| id.to_usize()))
+            let (VertexSource::Endpoint { id } | VertexSource::Edge { from: id, .. }) = vertex.source();
+            (exact(vertex.position()), id.to_usize())
         });
         let tessellated =
             StrokeTessellator::new().tessellate_with_ids(path.id_iter(), &path, None, &options, &mut output);

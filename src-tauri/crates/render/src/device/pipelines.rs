@@ -86,7 +86,7 @@ mod tests {
             {
                 let source = common.clone() + &fs::read_to_string(&path).unwrap();
                 let module = wgsl::parse_str(&source)
-                    .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(&source, &path)));
+                    .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
                 Validator::new(ValidationFlags::all(), Capabilities::empty())
                     .validate(&module)
                     .unwrap_or_else(|error| panic!("{}: {error:?}", path.display()));
