@@ -1,0 +1,213 @@
+//! Finds the layers: the game, its DLC, the parent mods and the mod.
+
+use std::path::{Path, PathBuf};
+
+use sandtable_script::Script;
+use serde::{Deserialize, Serialize};
+
+use crate::{DependencyEntry, Error, Layer, LayerKind, has_extension, normalise};
+
+const STEAM_APP: u32 = 394_360;
+pub(crate) const DESCRIPTOR: &str = "descriptor.mod";
+const CONTENT_FOLDERS: [&str; 7] = ["common", "events", "history", "interface", "localisation", "map", "gfx"];
+
+/// What decides a workspace's layers, beside the mod's own descriptor.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LayerSpec {
+    pub game: Option<PathBuf>,
+    /// Lowest first.
+    pub parents: Vec<DependencyEntry>,
+    pub replace_paths: Vec<String>,
+    /// Further folders in which to look for the parents that the descriptor names.
+    pub mod_roots: Vec<PathBuf>,
+}
+
+/// The game, where Steam has it.
+pub fn find_game() -> Option<PathBuf> {
+    steamlocate::locate_all().ok()?.iter().find_map(|steam| {
+        let (app, library) = steam.find_app(STEAM_APP).ok()??;
+        Some(library.resolve_app_dir(&app)).filter(|folder| folder.is_dir())
+    })
+}
+
+/// Whether a folder holds a descriptor, or the game's content folders.
+pub fn is_mod(folder: &Path) -> bool {
+    child(folder, DESCRIPTOR).is_some()
+        || CONTENT_FOLDERS.iter().filter(|name| child(folder, name).is_some()).count() >= 2
+        || child(folder, "common").is_some_and(|common| child(&common, "national_focus").is_some())
+}
+
+/// The mod that `folder` lies in.
+pub fn find_mod_root(folder: &Path) -> Option<PathBuf> {
+    let folder = dunce::canonicalize(folder).ok()?;
+    let described = folder.ancestors().find(|folder| child(folder, DESCRIPTOR).is_some());
+    described.or_else(|| folder.ancestors().find(|folder| is_mod(folder))).map(Path::to_owned)
+}
+
+/// From its descriptor, or else its folder.
+pub fn mod_name(root: &Path) -> String {
+    Descriptor::of_mod(root).name.unwrap_or_else(|| file_name(root))
+}
+
+/// The layers, lowest first, and what was amiss.
+pub(crate) fn layers(root: &Path, spec: &LayerSpec) -> Result<(Vec<Layer>, Vec<String>), Error> {
+    let (mut layers, mut notices) = (Vec::new(), Vec::new());
+    if let Some(game) = &spec.game {
+        let game = lower_root(game, root, "game")?;
+        layers.push(Layer::new(LayerKind::Game, "game".into(), "Hearts of Iron IV".into(), game.clone(), Vec::new()));
+        layers.extend(dlc_layers(&game));
+    }
+    let mut parents = Vec::new();
+    for parent in &spec.parents {
+        parents.push((lower_root(&parent.root, root, "parent mod")?, parent.replace_paths.clone()));
+    }
+    let wanted = Descriptor::of_mod(root).dependencies;
+    if !wanted.is_empty() {
+        let mut search = ParentSearch { installed: installed_mods(root, spec), seen: vec![mod_name(root)], parents, notices };
+        search.seen.extend(search.parents.iter().map(|(root, _)| mod_name(root)));
+        search.add(wanted);
+        (parents, notices) = (search.parents, search.notices);
+    }
+    for (index, (parent, replace_paths)) in parents.into_iter().enumerate() {
+        layers.push(mod_layer(LayerKind::Parent, format!("dependency-{}", index + 1), parent, &replace_paths));
+    }
+    layers.push(mod_layer(LayerKind::Mod, "mod".into(), root.into(), &spec.replace_paths));
+    Ok((layers, notices))
+}
+
+struct ParentSearch {
+    installed: Vec<(String, PathBuf)>,
+    seen: Vec<String>,
+    parents: Vec<(PathBuf, Vec<String>)>,
+    notices: Vec<String>,
+}
+
+impl ParentSearch {
+    /// Adds each named mod after its own parents.
+    fn add(&mut self, names: Vec<String>) {
+        for name in names {
+            if self.seen.contains(&name) {
+                continue;
+            }
+            self.seen.push(name.clone());
+            match self.installed.iter().find(|(installed, _)| *installed == name).cloned() {
+                Some((_, root)) => {
+                    self.add(Descriptor::of_mod(&root).dependencies);
+                    self.parents.push((root, Vec::new()));
+                }
+                None => self.notices.push(format!(
+                    "The parent mod \"{name}\" was not found, so what comes from it is missing. Install it, or \
+                     name its folder under dependencyRoots in the configuration file."
+                )),
+            }
+        }
+    }
+}
+
+/// Names and folders: beside this mod, in the configured folders, in the launcher's, and from the Workshop.
+fn installed_mods(root: &Path, spec: &LayerSpec) -> Vec<(String, PathBuf)> {
+    let user_folders = [
+        directories::UserDirs::new().and_then(|folders| folders.document_dir().map(Path::to_owned)),
+        directories::BaseDirs::new().map(|folders| folders.data_dir().to_owned()),
+    ];
+    let launcher = user_folders.into_iter().flatten().map(|folder| folder.join("Paradox Interactive/Hearts of Iron IV/mod"));
+    let steam_apps = spec.game.as_deref().and_then(|game| game.ancestors().nth(2));
+    let workshop = steam_apps.map(|folder| folder.join(format!("workshop/content/{STEAM_APP}")));
+    let folders = spec.mod_roots.iter().cloned().chain(root.parent().map(Path::to_owned)).chain(launcher).chain(workshop);
+    let described = |entry: PathBuf| {
+        if entry.is_dir() {
+            return Some((Descriptor::of_mod(&entry).name?, entry));
+        }
+        let outer = has_extension(&file_name(&entry), &["mod"]).then(|| Descriptor::read(&entry))?;
+        Some((outer.name?, entry.parent()?.parent()?.join(outer.path?)))
+    };
+    let canonical = |(name, folder): (String, PathBuf)| Some((name, dunce::canonicalize(folder).ok()?));
+    folders.flat_map(|folder| entries(&folder)).filter_map(described).filter_map(canonical).collect()
+}
+
+fn mod_layer(kind: LayerKind, label: String, root: PathBuf, more_replace_paths: &[String]) -> Layer {
+    let described = Descriptor::of_mod(&root).replace_paths;
+    let replace_paths = described.iter().chain(more_replace_paths).map(|path| normalise(path).to_lowercase());
+    Layer::new(kind, label, mod_name(&root), root, replace_paths.collect())
+}
+
+fn dlc_layers(game: &Path) -> Vec<Layer> {
+    let groups = ["dlc", "integrated_dlc"].iter().filter_map(|name| child(game, name));
+    let mut folders: Vec<PathBuf> = groups.flat_map(|group| entries(&group)).filter(|entry| entry.is_dir()).collect();
+    folders.sort_by_key(|folder| file_name(folder));
+    let layer = |folder: PathBuf| {
+        let files = entries(&folder);
+        let with_extension = |extension| files.iter().find(|file| has_extension(&file_name(file), &[extension]));
+        let descriptor = with_extension("dlc").map(|file| Descriptor::read(file)).unwrap_or_default();
+        let named = descriptor.archive.map(|archive| game.join(normalise(&archive))).filter(|zip| zip.is_file());
+        let label = file_name(&folder).replace(':', "_");
+        let root = named.or_else(|| with_extension("zip").cloned()).unwrap_or(folder);
+        Layer::new(LayerKind::Dlc, label.clone(), descriptor.name.unwrap_or(label), root, Vec::new())
+    };
+    folders.into_iter().map(layer).collect()
+}
+
+fn lower_root(folder: &Path, mod_root: &Path, role: &str) -> Result<PathBuf, Error> {
+    let shown = folder.display();
+    let root = dunce::canonicalize(folder).ok().filter(|root| root.is_dir()).ok_or_else(|| {
+        Error::new("WORKSPACE_ROOT_MISSING", format!("The {role} folder {shown} was not found. Correct its path."))
+    })?;
+    if root.starts_with(mod_root) || mod_root.starts_with(&root) {
+        let message = format!(
+            "The {role} folder {shown} and the mod {} overlap, and only a mod may be written to. Keep the mod \
+             in a folder of its own.",
+            mod_root.display()
+        );
+        return Err(Error::new("WORKSPACE_ROOT_OVERLAP", message));
+    }
+    Ok(root)
+}
+
+/// A `.mod` or `.dlc` file.
+#[derive(Default)]
+struct Descriptor {
+    name: Option<String>,
+    path: Option<String>,
+    archive: Option<String>,
+    dependencies: Vec<String>,
+    replace_paths: Vec<String>,
+}
+
+impl Descriptor {
+    fn of_mod(root: &Path) -> Self {
+        child(root, DESCRIPTOR).map(|path| Self::read(&path)).unwrap_or_default()
+    }
+
+    fn read(path: &Path) -> Self {
+        let is_sane = path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 20);
+        let script = Script::parse(is_sane.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default());
+        let root = script.root();
+        let text = |key| root.text(key).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+        let dependencies = root.blocks("dependencies").flat_map(|block| block.bare_values());
+        let replace_paths = root.all("replace_path").filter_map(|entry| entry.scalar());
+        Self {
+            name: text("name"),
+            path: text("path"),
+            archive: text("archive"),
+            dependencies: dependencies.map(|name| name.text().trim().to_owned()).collect(),
+            replace_paths: replace_paths.map(|path| path.text().into_owned()).collect(),
+        }
+    }
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The entry of this name in any letter case.
+fn child(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut entries = std::fs::read_dir(folder).ok()?.flatten();
+    entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path())
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

@@ -1,0 +1,34 @@
+use std::path::PathBuf;
+
+use crate::Error;
+
+/// Where Sandtable keeps its own files.
+#[derive(Debug, Clone)]
+pub struct Home {
+    pub config: PathBuf,
+    pub state: PathBuf,
+}
+
+impl Home {
+    /// Under `SANDTABLE_HOME`, or else in the platform's folders. Creates nothing.
+    pub fn locate() -> Result<Self, Error> {
+        let missing =
+            || Error::new("CONFIG_READ_FAILED", "No home folder was found. Set SANDTABLE_HOME to a folder.");
+        match std::env::var_os("SANDTABLE_HOME").filter(|home| !home.is_empty()) {
+            Some(home) => Ok(Self::under(std::path::absolute(home).map_err(|_| missing())?)),
+            None => {
+                let folders = directories::ProjectDirs::from("", "", "sandtable").ok_or_else(missing)?;
+                Ok(Self { config: folders.config_dir().into(), state: folders.data_local_dir().into() })
+            }
+        }
+    }
+
+    pub fn under(folder: PathBuf) -> Self {
+        Self { state: folder.join("state"), config: folder }
+    }
+
+    /// The person's own folder.
+    pub fn of_user() -> Option<PathBuf> {
+        directories::BaseDirs::new().map(|folders| folders.home_dir().into())
+    }
+}
