@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::atlas::Slot;
 use crate::cell::Cell;
 use crate::pixel_rect::PixelRect;
-use crate::stroke::{Mesh, Triangle};
+use crate::vector::{Mesh, Triangle};
 
 /// Past this a batch is drawn and another begun, which bounds the memory of any picture.
 const MAX_BYTES: usize = 2 << 20;
@@ -101,10 +101,10 @@ impl Batch {
         self.draw(Shader::Stroke, self.stroke_vertices.len(), triangle.corners.len());
         self.stroke_vertices.extend(triangle.corners.map(|corner| StrokeVertex {
             pixel: moved(corner),
-            segment: [moved(leg.start), leg.direction],
-            lengths: [leg.length, leg.travelled, mesh.half_width],
-            dash: mesh.dash,
-            joined: leg.joined,
+            segment: [moved(leg.start.into()), leg.direction.into()],
+            lengths: [leg.length, leg.travelled, mesh.pen.half_width],
+            dash: mesh.pen.dash,
+            joined: leg.joined.map(f32::from),
             color,
         }));
     }

@@ -9,7 +9,7 @@ use crate::cache::key_of;
 use crate::cell::{Cell, Texel, premultiplied};
 use crate::device::Device;
 use crate::pixel_rect::PixelRect;
-use crate::stroke::Mesh;
+use crate::vector::Mesh;
 
 pub struct Canvas<'a> {
     device: &'a Device,

@@ -15,7 +15,6 @@ mod error;
 mod pixel_rect;
 mod renderer;
 mod sprite;
-mod stroke;
 mod text;
 mod vector;
 

@@ -5,6 +5,7 @@ use sandtable_scene::{
     Color, Drawing, Figure, Filter, Item, Paint, Pixels, Rect, Scene, Shape, Text, Viewport,
 };
 
+use crate::Error;
 use crate::atlas::Atlas;
 use crate::cache::{Cache, key_of};
 use crate::canvas::{Canvas, Image};
@@ -12,9 +13,8 @@ use crate::cell::{Texel, straight};
 use crate::device::{Device, PIECE_SIDE};
 use crate::pixel_rect::{PixelRect, snap};
 use crate::sprite::ScaledSprite;
-use crate::stroke::Mesh;
 use crate::text::{Typesetter, text_key};
-use crate::{Error, vector};
+use crate::vector::{self, Fit, Line, Mesh};
 
 pub struct Renderer {
     pub device: Device,
@@ -93,7 +93,7 @@ impl Studio {
                     extent: PixelRect::nearest(drawing.bounds(), scale).inflate(1),
                     origin: nearest_pixel(at.x, at.y),
                 };
-                canvas.image(image, opacity, |part| vector::cell(drawing.figures(), scale, part))
+                canvas.image(image, opacity, |part| vector::cell(drawing.figures(), scale, Fit::Exact, part))
             }
             Shape::Text(text) => {
                 let at_origin = Rect::new(0.0, 0.0, text.rect.width, text.rect.height);
@@ -116,15 +116,18 @@ impl Studio {
         canvas: &mut Canvas,
     ) -> Result<(), Error> {
         let figure = &drawing.figures()[index];
-        let in_view = |extent: &PixelRect| extent.inflate(1).intersection(canvas.rect).is_some();
+        let in_view = |extent: &PixelRect| extent.intersection(canvas.rect).is_some();
         let Some(extent) = vector::extent(figure, scale).filter(in_view) else { return Ok(()) };
         let key = key_of(("figure", drawing.key(), index, scale.to_bits()));
         if let Figure { outline, paint: Paint::Solid(color), stroke: Some(stroke) } = figure {
-            let mesh = self.meshes.get_or_make(key, || Mesh::new(outline, *stroke, scale, extent));
-            canvas.line(mesh, extent, *color, opacity)
-        } else {
-            let image = Image { key, extent, origin: [0, 0] };
-            canvas.image(image, opacity, |part| vector::cell(std::slice::from_ref(figure), scale, part))
+            let line = || Line::new(outline, *stroke, scale, Fit::Grid, extent);
+            let mesh = self.meshes.get_or_make(key, || Mesh::new(&line()));
+            // Where triangles overlap, a translucent line would be painted twice.
+            if !mesh.folds || (color.0[3] == 255 && opacity == 1.0) {
+                return canvas.line(mesh, extent, *color, opacity);
+            }
         }
+        let paint = |part| vector::cell(std::slice::from_ref(figure), scale, Fit::Grid, part);
+        canvas.image(Image { key, extent, origin: [0, 0] }, opacity, paint)
     }
 }

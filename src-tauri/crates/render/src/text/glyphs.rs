@@ -1,21 +1,21 @@
 //! Glyphs rasterised at their size on the device.
 
 use cosmic_text::{CacheKey, CacheKeyFlags, SubpixelBin, SwashCache, SwashContent, SwashImage};
-use sandtable_scene::Color;
-use zeno::{Command, Fill, Transform};
+use sandtable_scene::{Color, Point, Segment};
+use zeno::Command;
 
 use super::fonts::Fonts;
 use super::layout::Glyph;
 use crate::cache::{Cache, key_of};
 use crate::cell::{Cell, premultiplied};
 use crate::pixel_rect::{PixelRect, snap};
-use crate::vector;
+use crate::vector::fill_mask;
 
 /// Em sizes in device pixels. Hinting sharpens text between the first two, and deforms smaller text.
 const HINTED: std::ops::Range<f32> = 8.0..32.0;
 /// Above this a glyph's image could be far larger than a cell, so its outline is painted instead.
 const LARGEST_IMAGE: f32 = 256.0;
-/// Above this its outline is beyond the rasteriser's numbers, and it is left out.
+/// Above this its outline is beyond the font scaler's numbers, and it is left out.
 const LARGEST_OUTLINE: f32 = 100_000.0;
 
 pub struct Glyphs {
@@ -64,10 +64,9 @@ impl Glyphs {
         if size > LARGEST_IMAGE {
             let outline =
                 self.swash.get_outline_commands_uncached(&mut fonts.system, key).unwrap_or_default();
-            let to_cell = Transform::scale(1.0, -1.0)
-                .then_translate((x - cell.rect.left) as f32, (y - cell.rect.top) as f32);
-            let commands: Vec<Command> = outline.iter().map(|command| command.transform(&to_cell)).collect();
-            return cell.paint(cell.rect, &vector::mask(&commands, Fill::NonZero, cell.rect), |_, _| color);
+            let outline: Vec<Segment> = outline.iter().map(segment).collect();
+            let mask = fill_mask(&outline, 1.0, cell.rect.translate(-x, -y));
+            return cell.paint(cell.rect, &mask, |_, _| color);
         }
 
         let rasterise = || self.swash.get_image_uncached(&mut fonts.system, key);
@@ -87,5 +86,17 @@ impl Glyphs {
                 premultiplied(Color(own).alpha(color[3]))
             }
         });
+    }
+}
+
+/// Fonts have y up.
+fn segment(command: &Command) -> Segment {
+    let at = |point: zeno::Point| Point::new(point.x, -point.y);
+    match *command {
+        Command::MoveTo(to) => Segment::Move(at(to)),
+        Command::LineTo(to) => Segment::Line(at(to)),
+        Command::QuadTo(control, to) => Segment::Quadratic(at(control), at(to)),
+        Command::CurveTo(first, second, to) => Segment::Cubic(at(first), at(second), at(to)),
+        Command::Close => Segment::Close,
     }
 }
