@@ -1,1 +1,108 @@
-fn main(){}
+//! `sandtable`: the console program. It links no webview, and starts `sandtable-window` for the window.
+
+mod launch;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{Parser, Subcommand};
+use sandtable_app::{App, Audience, Options, WindowOptions, embedded, process};
+use sandtable_server::{Listener, Page};
+
+/// A workbench where agents propose and a person sees it and decides.
+///
+/// With no command it opens the window, which serves MCP at http://127.0.0.1:3210/mcp.
+#[derive(Parser)]
+#[command(name = "sandtable", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak MCP on standard input and output. With no --workspace, the working directory's mod is opened
+    Mcp(Options),
+    /// Serve MCP, and the window's page to a browser. When ready, prints {"mcpUrl", "uiUrl"} on one line
+    Serve {
+        #[command(flatten)]
+        options: WindowOptions,
+        /// Serve the page from this folder, in place of the one built in
+        #[arg(long, value_name = "DIR")]
+        ui_dir: Option<PathBuf>,
+    },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    process::start_logging();
+    let outcome = match cli.command {
+        Some(Command::Mcp(options)) => until_done(mcp(options)),
+        Some(Command::Serve { options, ui_dir }) => until_done(serve(options, ui_dir, |_| ())),
+        None if launch::has_display() => launch::window(),
+        None => until_done(serve(cli.window, None, |ui_url| {
+            eprintln!(
+                "There is no display for the window. Open this in a browser, and stop with Ctrl-C:\n\n    {ui_url}\n"
+            );
+        })),
+    };
+    outcome.unwrap_or_else(|error| process::report(&error))
+}
+
+fn until_done(command: impl Future<Output = Result<()>>) -> Result<ExitCode> {
+    let runtime = process::runtime()?;
+    let outcome = runtime.block_on(command);
+    // A read of standard input cannot be cancelled, so it is not waited for.
+    runtime.shutdown_background();
+    outcome.map(|()| ExitCode::SUCCESS)
+}
+
+async fn mcp(options: Options) -> Result<()> {
+    let app = App::new(&options, Audience::Agents)?;
+    let mut folders = options.workspaces;
+    if folders.is_empty() {
+        folders
+            .extend(std::env::current_dir().ok().and_then(|here| sandtable_workspace::find_mod_root(&here)));
+    }
+    app.open(&folders, false)?;
+    let stop = process::stop_signal()?;
+    let outcome = tokio::select! {
+        served = sandtable_server::serve_stdio(app.dispatcher.clone()) => served,
+        () = stop => Ok(()),
+    };
+    app.dispatcher.close().await;
+    outcome.map_err(|error| anyhow!("the client did not speak MCP: {error}"))
+}
+
+async fn serve(options: WindowOptions, ui_dir: Option<PathBuf>, on_ready: impl FnOnce(&str)) -> Result<()> {
+    let page = match ui_dir {
+        Some(folder) => {
+            ensure!(
+                folder.join("index.html").is_file(),
+                "{} holds no index.html; name a built page",
+                folder.display()
+            );
+            Page::Folder(folder)
+        }
+        None => Page::Embedded(embedded::page_file),
+    };
+    let app = App::new(&options.common, Audience::AgentsAndPerson)?;
+    let port = app.port(options.port);
+    let listener = Listener::bind(port).await.map_err(|error| {
+        anyhow!(
+            "cannot listen on port {port}: {error}; choose another with --port, or any free one with --port 0"
+        )
+    })?;
+    app.open(&options.folders(), options.demo)?;
+    let addresses = app.serve(listener, Some(page))?;
+    let stop = process::stop_signal()?;
+    on_ready(addresses.ui_url.as_deref().unwrap_or_default());
+    writeln!(std::io::stdout(), "{}", serde_json::to_string(&addresses)?)?;
+    stop.await;
+    app.dispatcher.close().await;
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! The doors to the workbench: MCP on stdio and on loopback HTTP, and the page for a browser. They
+//! decide who may come in, and translate. They know no tool and no area.
+//!
+//! Agents and the page have separate credentials, and neither opens the other's door: only the page can
+//! approve.
+
+mod dispatcher;
+mod http;
+mod mcp;
+mod secret;
+mod token;
+mod ui;
+
+pub use dispatcher::Dispatcher;
+pub use http::{Addresses, Listener};
+pub use mcp::serve_stdio;
+pub use token::{AgentToken, TokenError};
+pub use ui::Page;

@@ -1,0 +1,28 @@
+//! The files that travel inside the programs.
+
+use include_dir::{Dir, DirEntry, include_dir};
+use sandtable_workbench::Demo;
+
+static PAGE: Dir = include_dir!("$SANDTABLE_PAGE");
+static DEMO_MOD: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/mod");
+
+pub fn page_file(path: &str) -> Option<&'static [u8]> {
+    PAGE.get_file(path).map(|file| file.contents())
+}
+
+pub fn page_files() -> Vec<(String, &'static [u8])> {
+    files(&PAGE)
+}
+
+pub(crate) fn demo() -> serde_json::Result<Demo> {
+    let arguments = serde_json::from_str(include_str!("../../fixtures/demo-proposal.json"))?;
+    Ok(Demo { files: files(&DEMO_MOD), tool: "hoi4_focus_rewrite", arguments })
+}
+
+fn files(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
+    let within = |entry: &'static DirEntry| match entry {
+        DirEntry::Dir(folder) => files(folder),
+        DirEntry::File(file) => vec![(file.path().to_string_lossy().into_owned(), file.contents())],
+    };
+    folder.entries().iter().flat_map(within).collect()
+}

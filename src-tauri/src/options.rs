@@ -1,0 +1,57 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use sandtable_workbench::wire::Policy;
+
+/// What every command takes.
+#[derive(Args)]
+pub struct Options {
+    /// A mod to open. Repeat it for several
+    #[arg(long = "workspace", value_name = "DIR")]
+    pub workspaces: Vec<PathBuf>,
+    /// The game's folder [default: found through Steam]
+    #[arg(long, value_name = "DIR")]
+    pub game: Option<PathBuf>,
+    /// What becomes of the rewrites of this process's agents [default: review]
+    #[arg(long, value_parser = policy_parser())]
+    pub policy: Option<Policy>,
+    /// The configuration file [default: the one in the platform's configuration folder]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+/// What the window and `serve` take.
+#[derive(Args)]
+pub struct WindowOptions {
+    /// Mods to open
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Open a fresh copy of the demo mod, with a proposal waiting
+    #[arg(long)]
+    pub demo: bool,
+    /// The port to listen on at 127.0.0.1, or 0 for any free one [default: 3210]
+    #[arg(long)]
+    pub port: Option<u16>,
+    #[command(flatten)]
+    pub common: Options,
+}
+
+impl WindowOptions {
+    /// The mods that were named, with a flag or without.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        [self.folders.as_slice(), &self.common.workspaces].concat()
+    }
+}
+
+fn policy_parser() -> impl TypedValueParser<Value = Policy> {
+    let values = Policy::ALL.map(|policy| {
+        PossibleValue::new(policy.name()).help(match policy {
+            Policy::Review => "They wait for a person's approval",
+            Policy::Autonomous => "They are written at once, and can be undone",
+            Policy::Transactions => "The agent plans them, then applies them or rolls them back",
+            Policy::ReadOnly => "They are refused",
+        })
+    });
+    PossibleValuesParser::new(values).try_map(|name| serde_json::from_value(name.into()))
+}

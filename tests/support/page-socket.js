@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import WebSocket from "ws";
+
+/**
+ * Stands where the page does, on the socket of `sandtable serve`. `ask` and `pixels` reject with an error
+ * that has the failure's `code`. `events` grows as they arrive.
+ */
+export async function pageSocket(box, uiUrl) {
+  const { host, hash } = new URL(uiUrl);
+  const socket = new WebSocket(`ws://${host}/ui/socket`, ["sandtable", hash.replace("#token=", "token.")]);
+  box.defer(() => socket.terminate());
+  await once(socket, "open");
+
+  const waiting = new Map();
+  const events = [];
+  socket.on("message", (data, isBinary) => {
+    const { id, result, error, event } = isBinary
+      ? { id: data.readUInt32LE(0), result: data.subarray(4) }
+      : JSON.parse(data);
+    if (event) events.push(event);
+    else if (error) waiting.get(id).reject(Object.assign(new Error(error.message), { code: error.code }));
+    else waiting.get(id).resolve(result);
+  });
+  socket.on("close", () => waiting.forEach(({ reject }) => reject(new Error("The socket closed"))));
+
+  const send = (question) =>
+    new Promise((resolve, reject) => {
+      const id = waiting.size + 1;
+      waiting.set(id, { resolve, reject });
+      socket.send(JSON.stringify({ id, ...question }));
+    });
+  const ask = (method, params = {}) => send({ request: { method, params } });
+  const workspace = (await ask("appState")).workspaces[0]?.id;
+  return {
+    socket,
+    events,
+    ask,
+    /** The id of the first open mod. */
+    workspace,
+    /** Asks about that mod. */
+    about: (method, params = {}) => ask(method, { workspace, ...params }),
+    pixels: (pixels) => send({ pixels }),
+  };
+}
