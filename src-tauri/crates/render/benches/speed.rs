@@ -6,7 +6,7 @@ mod scenes;
 use std::time::Instant;
 
 use sandtable_render::{Error, Gpu};
-use sandtable_scene::{Filter, Viewport};
+use sandtable_scene::{Filter, Rect, Shape, Viewport};
 
 fn main() -> Result<(), Error> {
     let scene = scenes::tree(400);
@@ -22,6 +22,11 @@ fn main() -> Result<(), Error> {
             timed(&format!("1280x800 as 20 tiles at {scale}, {state}"), fill)?;
         }
     }
+    let title = Shape::Text(scenes::label("国家工业化", Rect::new(0.0, 0.0, 94.0, 30.0)));
+    let chinese = scenes::scene(scenes::SLATE, [title]);
+    timed("the first text that needs a system font", || {
+        gpu.render(&chinese, &Viewport::covering(chinese.bounds, 1.0), &Filter::All)
+    })?;
     timed("the whole tree, 2000 px wide", || {
         draw(Viewport::covering(scene.bounds, 2000.0 / scene.bounds.width))
     })

@@ -24,8 +24,10 @@ impl Cell {
             for ((texel, &coverage), x) in
                 texels.iter_mut().zip(&mask[place.row(shared, y)]).zip(shared.left..)
             {
-                if coverage != 0 {
-                    *texel = over(faded(color(x, y), coverage), *texel);
+                match coverage {
+                    0 => {}
+                    255 => *texel = over(color(x, y), *texel),
+                    _ => *texel = over(faded(color(x, y), coverage), *texel),
                 }
             }
         }
@@ -64,13 +66,50 @@ pub fn byte(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 
-fn faded([r, g, b, a]: Texel, share: u8) -> Texel {
-    let fade = |value: u8| ((value as u16 * share as u16 + 127) / 255) as u8;
-    [fade(r), fade(g), fade(b), fade(a)]
+/// `from` where `share` is 0, and `to` where it is 255.
+pub fn mix(from: Texel, to: Texel, share: u8) -> Texel {
+    narrow(widen(from) * u64::from(255 - share) + widen(to) * u64::from(share))
+}
+
+fn faded(texel: Texel, share: u8) -> Texel {
+    narrow(widen(texel) * u64::from(share))
 }
 
 fn over(top: Texel, bottom: Texel) -> Texel {
-    let rest = faded(bottom, 255 - top[3]);
+    if top[3] == 255 {
+        return top;
+    }
     // No channel exceeds its alpha, so no sum carries into the next.
-    (u32::from_le_bytes(top) + u32::from_le_bytes(rest)).to_le_bytes()
+    (u32::from_le_bytes(top) + u32::from_le_bytes(faded(bottom, 255 - top[3]))).to_le_bytes()
+}
+
+/// The low byte of each 16-bit lane. With a channel in each, one product scales all four.
+const LANES: u64 = 0x00ff_00ff_00ff_00ff;
+
+fn widen(texel: Texel) -> u64 {
+    let packed = u64::from(u32::from_le_bytes(texel));
+    (packed | packed << 24) & LANES
+}
+
+/// Divides each lane by 255, rounding to the nearest.
+fn narrow(lanes: u64) -> Texel {
+    let biased = lanes + 0x0080_0080_0080_0080;
+    let divided = ((biased + ((biased >> 8) & LANES)) >> 8) & LANES;
+    ((divided | divided >> 24) as u32).to_le_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_channel_mixes_to_the_nearest_byte() {
+        for (value, share) in (0..=255u8).flat_map(|value| (0..=255u8).map(move |share| (value, share))) {
+            let (from, to) = ([0, 255, value, !value], [value, value, 255, 77]);
+            let exact = |i: usize| {
+                f64::from(from[i]) + (f64::from(to[i]) - f64::from(from[i])) * f64::from(share) / 255.0
+            };
+            assert_eq!(mix(from, to, share), [0, 1, 2, 3].map(|i| exact(i).round() as u8));
+        }
+    }
 }

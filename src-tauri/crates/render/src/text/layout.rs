@@ -116,11 +116,21 @@ impl Fitting<'_> {
         let mut glyphs = vec![];
         for (index, line) in self.buffer.layout_runs().enumerate() {
             let baseline = line_middle(self.text, size, index, count) + HALF_CAP_HEIGHT * size;
-            glyphs.extend(line.glyphs.iter().map(|glyph| Glyph {
-                key: glyph.physical((0.0, 0.0), 1.0).cache_key,
-                size,
-                x: glyph.x + glyph.x_offset * size,
-                baseline: baseline + glyph.y - glyph.y_offset * size,
+            glyphs.extend(line.glyphs.iter().map(|glyph| {
+                Glyph {
+                    key: CacheKey::new(
+                        glyph.font_id,
+                        glyph.glyph_id,
+                        size,
+                        (0.0, 0.0),
+                        glyph.font_weight,
+                        glyph.cache_key_flags,
+                    )
+                    .0,
+                    size,
+                    x: glyph.x + glyph.x_offset * size,
+                    baseline: baseline + glyph.y - glyph.y_offset * size,
+                }
             }));
         }
         glyphs.shrink_to_fit();

@@ -11,7 +11,7 @@ pub use mesh::{Mesh, Triangle};
 
 use sandtable_scene::{Figure, Paint, Point, Segment};
 
-use crate::cell::{Cell, Texel, byte, premultiplied};
+use crate::cell::{Cell, byte, mix, premultiplied};
 use crate::pixel_rect::{PixelRect, snap};
 use line::width_in_pixels;
 
@@ -72,27 +72,21 @@ fn paint(cell: &mut Cell, figure: &Figure, scale: f64, fit: Fit, place: PixelRec
             cell.paint(place, &mask, |_, _| color);
         }
         Paint::Linear { from, to, colors } => {
-            let colors = colors.map(premultiplied);
+            let [first, last] = colors.map(premultiplied);
             let axis = ((to.x - from.x) * scale, (to.y - from.y) * scale);
             let per_length_squared = 1.0 / (axis.0 * axis.0 + axis.1 * axis.1);
             cell.paint(place, &mask, |x, y| {
                 let (x, y) = centre_from(from, x, y);
-                mix(colors, (x * axis.0 + y * axis.1) * per_length_squared)
+                mix(first, last, byte((x * axis.0 + y * axis.1) * per_length_squared))
             });
         }
         Paint::Radial { centre, radius, colors } => {
-            let colors = colors.map(premultiplied);
+            let [first, last] = colors.map(premultiplied);
             let per_radius = 1.0 / (radius * scale);
             cell.paint(place, &mask, |x, y| {
                 let (x, y) = centre_from(centre, x, y);
-                mix(colors, (x * x + y * y).sqrt() * per_radius)
+                mix(first, last, byte((x * x + y * y).sqrt() * per_radius))
             });
         }
     }
-}
-
-fn mix([from, to]: [Texel; 2], progress: f32) -> Texel {
-    let share = u16::from(byte(progress));
-    let channel = |i: usize| ((from[i] as u16 * (255 - share) + to[i] as u16 * share + 127) / 255) as u8;
-    [channel(0), channel(1), channel(2), channel(3)]
 }
