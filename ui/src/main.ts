@@ -4,6 +4,6 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import { mount } from "svelte";
-import Root from "./Root.svelte";
+import App from "./App.svelte";
 
-mount(Root, { target: document.body });
+mount(App, { target: document.body });

@@ -13,7 +13,7 @@ const FIT_MARGIN = 48;
 const FLIGHT_MS = 260;
 const WHEEL_MS = 110;
 /** For this long after the person moved the camera, nothing else may. */
-const IN_USE_MS = 3000;
+const IN_USE_MS = 4000;
 
 /** Where the viewport looks. It knows nothing of the DOM: whoever paints calls `advance` each frame. */
 export class Camera {
@@ -40,6 +40,11 @@ export class Camera {
     return this.now() - this.#usedAt < IN_USE_MS;
   }
 
+  /** The person has their hand on it. */
+  claim(): void {
+    this.#usedAt = this.now();
+  }
+
   subscribe(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -63,13 +68,18 @@ export class Camera {
   /** Follows a pointer that moved by so many CSS pixels. */
   drag(dx: number, dy: number): void {
     const { x, y, zoom } = this.pose;
-    this.#usedAt = this.now();
+    this.claim();
     this.jump(this.#confined({ x: x - dx / zoom, y: y - dy / zoom, zoom }));
+  }
+
+  lookAt(point: Point): void {
+    this.claim();
+    this.jump(this.#confined(this.centredOn(point, this.target.zoom)));
   }
 
   glide(dx: number, dy: number): void {
     const { x, y, zoom } = this.target;
-    this.#usedAt = this.now();
+    this.claim();
     this.fly(this.#confined({ x: x + dx / zoom, y: y + dy / zoom, zoom }), WHEEL_MS);
   }
 
@@ -82,7 +92,7 @@ export class Camera {
   zoomBy(factor: number, at: Point = { x: this.size.width / 2, y: this.size.height / 2 }): void {
     const anchor = this.toScene(at);
     const zoom = this.#allowed(this.target.zoom * factor);
-    this.#usedAt = this.now();
+    this.claim();
     this.fly(this.#confined({ x: anchor.x - at.x / zoom, y: anchor.y - at.y / zoom, zoom }), WHEEL_MS);
   }
 

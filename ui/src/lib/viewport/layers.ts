@@ -63,7 +63,7 @@ export class Layers {
     if (picture?.lift) {
       this.lifted.look(lens.carrying(picture.lift.by).view, lens.scale);
       this.beneath.look(lens.view, lens.scale);
-      if (!picture.lift.dropped) needed.unshift(this.lifted, this.beneath);
+      if (picture.lift.state === "held") needed.unshift(this.lifted, this.beneath);
     }
     return needed;
   }

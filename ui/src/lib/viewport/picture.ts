@@ -1,8 +1,10 @@
-import type { Point, Rect, SceneInfo, Side, Thing } from "../backend/wire";
+import type { Comparison, Point, Rect, SceneInfo, Side, Thing } from "../backend/wire";
 import type { ThingMark } from "./marks";
 
 export interface Shown {
   view: string;
+  /** Null for the files on disk. */
+  snapshot: number | null;
   scene: SceneInfo;
   /** The handle of the scene against which `scene.damage` was taken. */
   against: number | null;
@@ -15,13 +17,11 @@ export type Layout = "after" | "before" | "swipe" | "onion" | "sideBySide";
 export interface Lift {
   leader: Thing;
   things: Thing[];
-  /** The handle of the scene that they were lifted from. */
-  scene: number;
   by: Point;
   /** Where they would land. */
   snapped: Point;
-  /** They are let go, and rest in the new place until its tiles arrive. */
-  dropped: boolean;
+  /** Once let go, they rest in the new place until it is written and its tiles have arrived. */
+  state: "held" | "dropped" | "written";
 }
 
 export interface Pin {
@@ -36,6 +36,7 @@ export interface Pin {
 export interface Picture {
   after: Shown | null;
   before: Shown | null;
+  comparison: Comparison | null;
   /** A newer scene is on its way. */
   loading: boolean;
   layout: Layout;

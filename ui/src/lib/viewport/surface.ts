@@ -6,6 +6,7 @@ import { INK } from "./paint-overlay";
 import { clip } from "./paint-tiles";
 import type { Picture } from "./picture";
 import { TileFetcher } from "./tile-fetcher";
+import type { Tile } from "./tile-layer";
 
 /** The wheel must rest this long before sharp tiles are fetched. */
 const WHEEL_REST_MS = 90;
@@ -50,6 +51,11 @@ export class Surface {
       removeEventListener("resize", onResize);
     };
     this.#report({ settled: "false", gaps: "0" });
+  }
+
+  /** A coarse picture of the whole scene, valid until the next frame. */
+  get backdrop(): Tile<ImageBitmap> | null {
+    return this.#layers.after.backdrop;
   }
 
   show(picture: Picture): void {

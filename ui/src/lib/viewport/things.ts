@@ -1,6 +1,12 @@
 import type { Point, Rect, Thing } from "../backend/wire";
 import { centre, distance, holds, overlaps } from "./geometry";
 
+/** Of things that share an id, the one that is drawn. */
+export function byId(things: Thing[]): Map<string, Thing> {
+  const coveredFirst = things.toSorted((a, b) => Number(b.covered) - Number(a.covered));
+  return new Map(coveredFirst.map((thing) => [thing.id, thing]));
+}
+
 export function thingAt(things: Thing[], point: Point): Thing | null {
   return things.findLast((thing) => !thing.covered && holds(thing.rect, point)) ?? null;
 }

@@ -1,0 +1,34 @@
+import * as icons from "../parts/icons";
+import type { App } from "../state/app.svelte";
+import { preferences, shownTheme } from "../state/preferences.svelte";
+import { attempt } from "../state/toasts.svelte";
+import type { Command } from "./command";
+
+export type AppCommandId = "palette" | "openFolder" | "openDemo" | "connect" | "settings" | "theme";
+
+export function appCommands(app: App): Record<AppCommandId, Command> {
+  return {
+    palette: {
+      title: "Search and commands",
+      keys: ["mod+k", "?"],
+      icon: icons.Search,
+      run: () => (app.dialog = "everything"),
+    },
+    openFolder: { title: "Open a folder…", keys: ["mod+o"], icon: icons.FolderOpen, run: () => app.chooseFolder() },
+    openDemo: {
+      title: "Open the demo",
+      keys: ["shift+d"],
+      icon: icons.Sparkles,
+      enabled: () => !app.opening,
+      run: () => attempt(() => app.open(null)),
+    },
+    connect: { title: "Connect an agent…", keys: ["shift+a"], icon: icons.Plug, run: () => (app.dialog = "connect") },
+    settings: { title: "Settings…", keys: [",", "mod+,"], icon: icons.Settings, run: () => (app.dialog = "settings") },
+    theme: {
+      title: "Switch between dark and light",
+      keys: ["shift+t"],
+      icon: icons.SunMoon,
+      run: () => (preferences.theme = shownTheme() === "dark" ? "light" : "dark"),
+    },
+  };
+}

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { backend } from "../backend";
+  import { messageOf } from "../backend/backend";
+  import Callout from "../parts/Callout.svelte";
+  import Dialog from "../parts/Dialog.svelte";
+  import { ArrowUp, Folder } from "../parts/icons";
+  import Paged from "../parts/Paged.svelte";
+  import { useApp } from "../state/app.svelte";
+  import { Resource } from "../state/resource.svelte";
+
+  const app = useApp();
+  let dialog: Dialog;
+  let field: HTMLInputElement;
+  let path = $state<string | null>(null);
+  let typed = $state("");
+  let refusal = $state<string | null>(null);
+
+  const folders = new Resource({
+    question: () => ({ path }),
+    fetch: (question) => backend.call("browseFolders", question),
+    topic: () => "folders",
+    arrived: ({ current }, previous) => {
+      if (previous || !typed) typed = current.path;
+    },
+  });
+
+  function browse(next: string | null): void {
+    [path, refusal] = [next, null];
+    field.focus();
+  }
+
+  /** A folder that is not a mod is stepped into, so that Enter serves for both. */
+  async function open(folder: string): Promise<void> {
+    try {
+      await app.open(folder);
+      if (app.dialog === "folder") dialog.close();
+    } catch (error) {
+      [path, refusal] = [folder, messageOf(error)];
+    }
+  }
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    void open(typed.trim());
+  }
+</script>
+
+<Dialog bind:this={dialog} title="Open a folder">
+  <form class="inline" {onsubmit}>
+    <input bind:this={field} type="text" class="field mono" aria-label="Path" spellcheck="false" bind:value={typed} />
+    <button class="button primary" disabled={app.opening || !typed.trim()}>Open</button>
+  </form>
+  {#if refusal ?? folders.error}<Callout tone="bad">{refusal ?? folders.error}</Callout>{/if}
+  <div class="folders">
+    {#if folders.value}
+      {@const { parent, children } = folders.value}
+      {#if parent !== null}<button class="row muted" onclick={() => browse(parent)}><ArrowUp /> Up one folder</button>{/if}
+      <Paged items={children} first={200}>
+        {#snippet row(folder)}
+          <button class="row" onclick={() => (folder.isMod ? open(folder.path) : browse(folder.path))}>
+            <Folder class="muted" />
+            <span class="grow truncate">{folder.name}</span>
+            {#if folder.isMod}<span class="tag accent">Mod</span>{/if}
+          </button>
+        {/snippet}
+      </Paged>
+    {:else if folders.error}
+      <button class="row muted" onclick={() => browse(null)}><ArrowUp /> Back to your home folder</button>
+    {/if}
+  </div>
+</Dialog>
+
+<style>
+  .folders {
+    height: 280px;
+    padding: var(--s1);
+    overflow: auto;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+  }
+</style>

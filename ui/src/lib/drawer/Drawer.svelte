@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { ChevronDown, ChevronUp } from "../parts/icons";
+  import { counted } from "../parts/words";
+  import { type DrawerTab, preferences } from "../state/preferences.svelte";
+  import { Resource } from "../state/resource.svelte";
+  import { useWorkspace } from "../state/workspace.svelte";
+  import ActivityFeed from "./ActivityFeed.svelte";
+  import FindingList from "./FindingList.svelte";
+  import HistoryList from "./HistoryList.svelte";
+
+  const workspace = useWorkspace();
+  const { stage, app } = workspace;
+
+  const activity = new Resource({
+    question: () => ({}),
+    fetch: () => workspace.call("activity", {}),
+    stamp: () => app.stamps.review,
+  });
+  const count = (severity: string): number => stage.findings.value?.filter((finding) => finding.severity === severity).length ?? 0;
+  const latest = $derived(activity.value?.[0]);
+  const troubles = $derived(workspace.history.value?.troubles.length ?? 0);
+
+  $effect(() => {
+    if (troubles > 0) preferences.drawer = "history";
+  });
+
+  function toggle(tab: DrawerTab): void {
+    preferences.drawer = preferences.drawer === tab ? null : tab;
+  }
+</script>
+
+<section class="drawer" aria-label="Findings, activity and history">
+  <div class="tabs">
+    <button aria-pressed={preferences.drawer === "findings"} onclick={() => toggle("findings")}>
+      Findings
+      {#if count("error")}<span class="tag bad">{counted(count("error"), "error")}</span>{/if}
+      {#if count("warning")}<span class="tag warning">{counted(count("warning"), "warning")}</span>{/if}
+    </button>
+    <button aria-pressed={preferences.drawer === "activity"} onclick={() => toggle("activity")}>Activity</button>
+    <button aria-pressed={preferences.drawer === "history"} onclick={() => toggle("history")}>
+      History
+      {#if troubles > 0}<span class="tag bad">Needs you</span>{/if}
+    </button>
+    <span class="grow truncate muted small latest">
+      {#if latest && !preferences.drawer}{latest.author?.name ?? "Unreviewed"}: {latest.text}{/if}
+    </span>
+    <button aria-label={preferences.drawer ? "Fold away" : "Unfold"} onclick={() => toggle(preferences.drawer ?? "activity")}>
+      {#if preferences.drawer}<ChevronDown />{:else}<ChevronUp />{/if}
+    </button>
+  </div>
+  {#if preferences.drawer}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <div class="body" tabindex="0" role="group" aria-label={preferences.drawer}>
+      {#if preferences.drawer === "findings"}
+        <FindingList />
+      {:else if preferences.drawer === "activity"}
+        <ActivityFeed items={activity.value ?? []} />
+      {:else}
+        <HistoryList />
+      {/if}
+    </div>
+  {/if}
+</section>
+
+<style>
+  .drawer {
+    border-top: 1px solid var(--line);
+    background: var(--panel);
+  }
+
+  .tabs {
+    padding: 0 var(--s1);
+  }
+
+  .latest {
+    padding-left: var(--s4);
+    text-align: right;
+  }
+
+  .body {
+    position: relative;
+    height: min(200px, 28vh);
+    padding: var(--s1);
+    overflow: auto;
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import CommandButton from "../commands/CommandButton.svelte";
+  import Keys from "../commands/Keys.svelte";
+  import Callout from "../parts/Callout.svelte";
+  import PlaceLink from "../parts/PlaceLink.svelte";
+  import { useWorkspace } from "../state/workspace.svelte";
+
+  const workspace = useWorkspace();
+  const { stage, app } = workspace;
+  const notices = $derived([...(app.state.value?.notices ?? []), ...workspace.info.notices]);
+</script>
+
+<div class="scroll stack overview">
+  {#if stage.summary}
+    <header>
+      <h2 class="prose">{stage.summary.title}</h2>
+      <PlaceLink path={stage.summary.path} line={1} />
+    </header>
+    {#if stage.summary.inherited}
+      <Callout>This comes from the game or a parent mod. An edit first copies its file into your mod.</Callout>
+    {/if}
+  {/if}
+  {#each notices as notice, index (index)}<Callout tone="warning">{notice}</Callout>{/each}
+  {#if workspace.info.agents.length === 0}
+    <section class="stack floating">
+      <h3>Bring in an agent</h3>
+      <p class="muted small">Its edits appear here as proposals, for you to look at, comment on and approve.</p>
+      <CommandButton id="connect" look="primary" />
+    </section>
+  {/if}
+  <dl class="small">
+    <dt>Inspect</dt>
+    <dd>Click</dd>
+    <dt>Move</dt>
+    <dd>Drag it</dd>
+    <dt>Select several</dt>
+    <dd><Keys chord="shift" /> and drag</dd>
+    <dt>Pan and zoom</dt>
+    <dd>Drag the ground, scroll</dd>
+    <dt>Find</dt>
+    <dd><Keys chord="/" /></dd>
+    <dt>All commands</dt>
+    <dd><Keys chord="mod+k" /></dd>
+  </dl>
+</div>
+
+<style>
+  .overview {
+    gap: var(--s4);
+    padding: var(--s3) var(--s4) var(--s4);
+  }
+
+  h2 {
+    font-size: 15px;
+  }
+
+  section {
+    padding: var(--s3);
+    border-color: var(--line);
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    gap: var(--s2);
+    margin-top: auto;
+    color: var(--muted);
+  }
+
+  dd {
+    text-align: right;
+  }
+</style>

@@ -1,0 +1,135 @@
+<script lang="ts">
+  import type { Inspection, Token, Usage } from "../backend/wire";
+  import CommandButton from "../commands/CommandButton.svelte";
+  import FindingRow from "../parts/FindingRow.svelte";
+  import Paged from "../parts/Paged.svelte";
+  import PlaceLink from "../parts/PlaceLink.svelte";
+  import Tokens from "../source/Tokens.svelte";
+  import { useWorkspace } from "../state/workspace.svelte";
+
+  interface Props {
+    inspection: Inspection;
+    usages: Usage[] | null;
+    usagesError: string | null;
+  }
+
+  const { inspection, usages, usagesError }: Props = $props();
+  const { stage, review } = useWorkspace();
+  const { source } = $derived(inspection);
+</script>
+
+{#snippet code(lines: Token[][])}
+  <div class="code">
+    <Paged items={lines} first={24}>
+      {#snippet row(tokens)}<Tokens {tokens} />{/snippet}
+    </Paged>
+  </div>
+{/snippet}
+
+<div class="details stack">
+  <header>
+    <div class="inline">
+      <h2 class="grow prose">{inspection.title}</h2>
+      {#if review.proposal}<CommandButton id="comment" />{/if}
+      <CommandButton id="openInEditor" />
+    </div>
+    <p class="muted small prose">{inspection.kind} · <code>{inspection.id}</code></p>
+  </header>
+
+  {#if inspection.description.length > 0}
+    <p class="prose description on-canvas">{#each inspection.description as { text, color }, index (index)}<span style:color>{text}</span>{/each}</p>
+  {/if}
+
+  {#if inspection.findings.length > 0}
+    <div class="findings">
+      {#each inspection.findings as finding, index (index)}<FindingRow {finding} />{/each}
+    </div>
+  {/if}
+
+  <dl>
+    {#each inspection.facts as { label, parts }, index (index)}
+      <dt class="muted">{label}</dt>
+      <dd class="prose">{#each parts as { text, thing }, index (index)}{#if thing}<button class="link" onclick={() => stage.find(thing)}>{text}</button>{:else}{text}{/if}{/each}</dd>
+    {/each}
+  </dl>
+
+  {#each inspection.sections as { title, lines }, index (index)}
+    <section class="stack">
+      <h3 class="heading">{title}</h3>
+      {@render code(lines)}
+    </section>
+  {/each}
+
+  <section class="stack" aria-label="Used in">
+    <h3 class="heading">Used in {#if usages?.length}<span class="tag">{usages.length}</span>{/if}</h3>
+    {#if usages?.length}
+      <Paged items={usages} first={6}>
+        {#snippet row({ path, line, role, within, uncertain })}
+          <div class="usage small">
+            <span class="prose">{within ?? role}</span>
+            {#if uncertain}<span class="tag warning" title="The name matches, but may mean something else">Maybe</span>{/if}
+            <div class="inline muted">
+              {#if within}<code>{role}</code>{/if}
+              <PlaceLink {path} {line} />
+            </div>
+          </div>
+        {/snippet}
+      </Paged>
+    {:else}
+      <p class="muted small">{usagesError ?? (usages ? "Nothing else names it." : "Searching the workspace…")}</p>
+    {/if}
+  </section>
+
+  <section class="stack" aria-label="Source">
+    <div class="inline">
+      <h3 class="heading grow">Source</h3>
+      <PlaceLink path={source.path} line={source.firstLine} />
+    </div>
+    {@render code(source.lines)}
+  </section>
+</div>
+
+<style>
+  .details {
+    gap: var(--s4);
+  }
+
+  h2 {
+    font-size: 15px;
+  }
+
+  h3.grow {
+    min-width: max-content;
+  }
+
+  /* Its colours were chosen for the game's dark ground. */
+  .description {
+    padding: 10px var(--s3);
+    border-radius: var(--radius);
+    background: var(--raised);
+    font-size: 12.5px;
+  }
+
+  .findings {
+    margin: 0 calc(-1 * var(--s2));
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: 92px minmax(0, 1fr);
+    align-items: baseline;
+    gap: 6px var(--s2);
+    font-size: 12.5px;
+  }
+
+  .code {
+    padding: var(--s2) 10px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--field);
+  }
+
+  .usage {
+    padding-bottom: var(--s2);
+  }
+</style>

@@ -1,0 +1,19 @@
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function fileName(path: string): string {
+  return path.split(/[/\\:]/).at(-1) ?? path;
+}
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const CALENDAR = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** The time if it is today, or else the date. Unlike "5 minutes ago", it needs no timer to stay true. */
+export function moment(at: number): string {
+  return (CALENDAR.format(at) === CALENDAR.format() ? CLOCK : CALENDAR).format(at);
+}

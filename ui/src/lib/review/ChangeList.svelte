@@ -1,0 +1,68 @@
+<script lang="ts">
+  import type { Finding } from "../backend/wire";
+  import Callout from "../parts/Callout.svelte";
+  import Empty from "../parts/Empty.svelte";
+  import FindingRow from "../parts/FindingRow.svelte";
+  import { Diff } from "../parts/icons";
+  import Paged from "../parts/Paged.svelte";
+  import { useWorkspace } from "../state/workspace.svelte";
+  import ChangeGroup from "./ChangeGroup.svelte";
+
+  /** A longer list shows only the start of each group, so that every group is in sight. */
+  const SHORT_LIST = 24;
+
+  const { review } = useWorkspace();
+  const { comparison } = $derived(review);
+  const leftOut = $derived(new Set(comparison?.leftOut));
+  const error = $derived(review.detail.error ?? review.compared.error);
+</script>
+
+{#snippet findings(title: string, items: Finding[], fixed: boolean)}
+  {#if items.length > 0}
+    <section aria-label={title}>
+      <h3 class="row small">{title} <span class="muted">{items.length}</span></h3>
+      <Paged {items} first={3}>
+        {#snippet row(finding)}<FindingRow {finding} {fixed} />{/snippet}
+      </Paged>
+    </section>
+  {/if}
+{/snippet}
+
+<div class="scroll list">
+  {#if comparison}
+    {@render findings("New findings", comparison.addedFindings, false)}
+    {#each review.groups as group (group.name)}
+      <ChangeGroup {group} {leftOut} first={comparison.changes.length > SHORT_LIST ? 3 : SHORT_LIST} />
+    {:else}
+      <Empty icon={Diff} title="No changes to list">
+        {comparison.files.length > 0 ? "The source view shows how the files differ." : (comparison.obstacle ?? "Both sides are the same.")}
+      </Empty>
+    {/each}
+    {@render findings("Fixed findings", comparison.fixedFindings, true)}
+    {#if comparison.notes.length > 0}
+      <section aria-label="Notes">
+        <h3 class="row small">Notes <span class="muted">{comparison.notes.length}</span></h3>
+        <Paged items={comparison.notes} first={5}>
+          {#snippet row(note)}<p class="row small muted prose">{note}</p>{/snippet}
+        </Paged>
+      </section>
+    {/if}
+  {:else if error && error !== review.proposal?.problem}
+    <Callout tone="bad">{error}</Callout>
+  {/if}
+</div>
+
+<style>
+  .list {
+    padding: 0 var(--s2) var(--s3);
+    scroll-padding: 40px var(--s2);
+  }
+
+  .list > :global(*) {
+    margin-top: var(--s2);
+  }
+
+  h3 span {
+    font-weight: 400;
+  }
+</style>

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import CommandButton from "../commands/CommandButton.svelte";
+  import { Check, Redo2, Undo2 } from "../parts/icons";
+  import { capitalised, counted } from "../parts/words";
+  import { useWorkspace } from "../state/workspace.svelte";
+  import { ticked } from "./changes";
+  import type { Target } from "./review.svelte";
+
+  const { target }: { target: Target } = $props();
+  const workspace = useWorkspace();
+  const { review, decisions } = workspace;
+
+  const { comparison } = $derived(review);
+  const entryId = $derived(target.kind === "history" ? target.id : review.detail.value?.entry);
+  const entry = $derived(workspace.history.value?.entries.find(({ id }) => id === entryId));
+  const part = $derived(comparison?.leftOut.length ? `${ticked(comparison).length} of ${comparison.changes.length}` : "");
+  const outcome = $derived(
+    comparison ? `${capitalised(comparison.summary)} · ${counted(comparison.files.length, "file")}` : "",
+  );
+  const hindrance = $derived(decisions.hindrance === review.proposal?.problem ? "It cannot be approved as it stands." : decisions.hindrance);
+</script>
+
+{#if review.proposal?.onTrial}
+  <footer class="stack">
+    <p class="small muted">It is written to your files. Try it in the game, then keep it or put the files back.</p>
+    <div class="inline">
+      <CommandButton id="revert" look="large grow" />
+      <CommandButton id="keep" look="primary large grow" />
+    </div>
+  </footer>
+{:else if review.undecided}
+  <footer class="stack">
+    <p class="small muted prose" role="status" aria-label="Approval">{hindrance ?? outcome}</p>
+    <div class="inline">
+      <CommandButton id="reject" look="grow danger">Reject</CommandButton>
+      <CommandButton id="requestChanges" look="grow">Request changes</CommandButton>
+      <CommandButton id="try" look="grow">Try in game</CommandButton>
+    </div>
+    <CommandButton id="approve" look="primary large"><Check /> Approve {part}</CommandButton>
+  </footer>
+{:else if entry}
+  <footer class="inline">
+    <p class="small muted grow">{entry.undone ? "This write has been undone." : outcome}</p>
+    <button class="button" onclick={() => workspace.reverse(entry)}>
+      {#if entry.undone}<Redo2 /> Redo{:else}<Undo2 /> Undo{/if}
+    </button>
+  </footer>
+{:else if target.kind === "outside"}
+  <footer class="small muted">Another program wrote this straight to your files, with no review.</footer>
+{/if}
+
+<style>
+  footer {
+    flex: none;
+    margin-top: auto;
+    padding: var(--s3);
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,96 @@
+<script lang="ts">
+  import { Bot, GitCommitHorizontal, History, FilePen, X } from "../parts/icons";
+  import { moment } from "../parts/words";
+  import { useWorkspace } from "../state/workspace.svelte";
+  import ProposalNotices from "./ProposalNotices.svelte";
+  import type { Target } from "./review.svelte";
+  import StatusTag from "./StatusTag.svelte";
+
+  const OTHERS = {
+    history: { Icon: History, label: "Written", tone: "good" },
+    outside: { Icon: FilePen, label: "Unreviewed", tone: "warning" },
+    commit: { Icon: GitCommitHorizontal, label: "Commit → disk", tone: "plain" },
+  };
+
+  const { target }: { target: Target } = $props();
+  const { review } = useWorkspace();
+
+  const revisions = $derived(review.detail.value?.revisions ?? []);
+  const reason = $derived(revisions.find(({ number }) => number === review.revision)?.reason);
+  const title = $derived(target.kind === "proposal" ? review.proposal?.title : target.title);
+</script>
+
+<header class="stack">
+  <div class="inline small muted top">
+    {#if target.kind !== "proposal"}
+      {@const { Icon, label, tone } = OTHERS[target.kind]}
+      <Icon />
+      <span class="truncate">{target.author ?? "Outside Sandtable"}</span>
+      <span class="time grow">{moment(target.at)}</span>
+      <span class="tag {tone}">{label}</span>
+    {:else if review.proposal}
+      <Bot />
+      <span class="truncate">{review.proposal.author.name}</span>
+      <span class="time grow">{moment(review.proposal.updatedAt)}</span>
+      <StatusTag proposal={review.proposal} />
+    {/if}
+    <button class="button quiet square close" aria-label="Leave the review" title="Leave the review (Esc)" onclick={() => review.close()}>
+      <X />
+    </button>
+  </div>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div class="stack words" tabindex="0" role="group" aria-label="Reason">
+    <h2 class="prose">{title ?? "Proposal"}</h2>
+    {#if revisions.length > 1 && review.undecided}
+      <select
+        class="field small"
+        aria-label="Revision"
+        bind:value={() => review.revision, (number) => review.showRevision(number)}
+      >
+        {#each revisions as { number, summary, written } (number)}
+          <option value={number} disabled={written}>
+            Revision {number} of {revisions.length}: {written ? "written" : summary}
+          </option>
+        {/each}
+      </select>
+    {/if}
+    {#if reason && reason !== title}<p class="prose muted small">{reason}</p>{/if}
+    {#if review.detail.value}<ProposalNotices detail={review.detail.value} />{/if}
+  </div>
+</header>
+
+<style>
+  header {
+    flex: none;
+    gap: 0;
+    max-height: 45%;
+  }
+
+  .top {
+    flex: none;
+    height: var(--bar);
+    padding: 0 var(--s2) 0 var(--s4);
+  }
+
+  .time {
+    min-width: max-content;
+  }
+
+  .close {
+    margin-left: auto;
+  }
+
+  .words {
+    padding: 0 var(--s4) var(--s2);
+    overflow: auto;
+  }
+
+  .words > :global(*) {
+    flex: none;
+  }
+
+  h2 {
+    font-size: 14px;
+    line-height: 1.4;
+  }
+</style>

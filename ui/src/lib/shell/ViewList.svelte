@@ -1,0 +1,54 @@
+<script lang="ts">
+  import type { ViewSummary } from "../backend/wire";
+  import Paged from "../parts/Paged.svelte";
+  import { revealed } from "../parts/scrolling";
+  import { useWorkspace } from "../state/workspace.svelte";
+
+  const workspace = useWorkspace();
+  const { stage, review } = workspace;
+
+  const headingOf = ({ group, inherited }: ViewSummary): string => (inherited ? `${group}, inherited` : group);
+  const views = $derived((workspace.views.value ?? []).toSorted((a, b) => Number(a.inherited) - Number(b.inherited)));
+</script>
+
+<div class="scroll views">
+  {#each new Set(views.map(headingOf)) as heading (heading)}
+    {@const items = views.filter((view) => headingOf(view) === heading)}
+    <section aria-label={heading}>
+      <h2 class="row heading">{heading}</h2>
+      <Paged {items} first={items[0]?.inherited ? 5 : 300} reach={items.findIndex(({ id }) => id === stage.view)}>
+        {#snippet row({ id, title, path, count })}
+          <button
+            class="row"
+            title={path}
+            aria-current={id === stage.view && !review.target}
+            onclick={() => workspace.browse(id)}
+            {@attach revealed(id === stage.view)}
+          >
+            <span class="grow truncate">{title}</span>
+            {#if review.views.includes(id)}<span class="dot changed" role="img" aria-label="Changed"></span>{/if}
+            <span class="muted small count">{count}</span>
+          </button>
+        {/snippet}
+      </Paged>
+    </section>
+  {/each}
+</div>
+
+<style>
+  .views {
+    padding: 0 var(--s2) var(--s2);
+  }
+
+  section + section {
+    margin-top: var(--s2);
+  }
+
+  .changed {
+    background: var(--changed);
+  }
+
+  .count {
+    font-variant-numeric: tabular-nums;
+  }
+</style>

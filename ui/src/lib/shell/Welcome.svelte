@@ -1,0 +1,117 @@
+<script lang="ts">
+  import logo from "../../../../icons/icon.svg";
+  import { appCommands } from "../commands/app-commands";
+  import { provideCommands } from "../commands/command";
+  import CommandButton from "../commands/CommandButton.svelte";
+  import Dialogs from "../dialogs/Dialogs.svelte";
+  import Callout from "../parts/Callout.svelte";
+  import { Folder } from "../parts/icons";
+  import Progress from "../parts/Progress.svelte";
+  import Toasts from "../parts/Toasts.svelte";
+  import { useApp } from "../state/app.svelte";
+  import { attempt } from "../state/toasts.svelte";
+
+  const app = useApp();
+  provideCommands(appCommands(app));
+  const recent = $derived(app.state.value?.recent ?? []);
+</script>
+
+<main class="scroll">
+  {#if app.opening}<Progress label="Opening" />{/if}
+  <div class="stack page">
+    <header class="stack">
+      <img src={logo} alt="" width="64" height="64" />
+      <h1>Sandtable</h1>
+      <p class="muted">Your agent proposes a change. You see it, before and after, and decide.</p>
+    </header>
+    <div class="inline">
+      <CommandButton id="openFolder" look="primary large grow" />
+      <CommandButton id="openDemo" look="large grow" />
+    </div>
+    {#each app.state.value?.notices ?? [] as notice, index (index)}<Callout tone="warning">{notice}</Callout>{/each}
+    {#if recent.length > 0}
+      <section class="stack">
+        <h2 class="heading">Recent</h2>
+        <ul class="recent">
+          {#each recent as { name, path } (path)}
+            <li>
+              <button class="row" disabled={app.opening} onclick={() => attempt(() => app.open(path))}>
+                <Folder class="muted" />
+                <span class="truncate name">{name}</span>
+                <span class="grow truncate muted small" title={path}>{path}</span>
+              </button>
+            </li>
+          {/each}
+        </ul>
+      </section>
+    {:else}
+      <ol class="stack steps">
+        <li><span><strong>Open your mod.</strong> Choose the folder that holds descriptor.mod.</span></li>
+        <li><span><strong>Connect an agent.</strong> Paste one setting into any MCP client.</span></li>
+        <li><span><strong>Review its work.</strong> Nothing is written until you approve.</span></li>
+      </ol>
+    {/if}
+  </div>
+  <Toasts />
+</main>
+<Dialogs />
+
+<style>
+  main {
+    display: flex;
+    height: 100%;
+  }
+
+  .page {
+    gap: var(--s5);
+    width: 480px;
+    margin: auto;
+    padding: var(--s5) var(--s5) 12vh;
+  }
+
+  header {
+    align-items: center;
+    text-align: center;
+  }
+
+  h1 {
+    font-size: 24px;
+    letter-spacing: -0.02em;
+  }
+
+  .recent {
+    margin: 0 calc(-1 * var(--s2));
+  }
+
+  .name {
+    max-width: 60%;
+  }
+
+  .steps {
+    gap: var(--s3);
+    color: var(--muted);
+    counter-reset: step;
+  }
+
+  .steps li {
+    display: flex;
+    gap: var(--s3);
+  }
+
+  .steps li::before {
+    flex: 0 0 20px;
+    height: 20px;
+    border-radius: 50%;
+    background: var(--pressed);
+    content: counter(step);
+    counter-increment: step;
+    font-size: 11px;
+    line-height: 20px;
+    text-align: center;
+  }
+
+  strong {
+    color: var(--text);
+    font-weight: 500;
+  }
+</style>

@@ -1,0 +1,114 @@
+import { createContext, untrack } from "svelte";
+import { backend } from "../backend";
+import type { Method, Params } from "../backend/backend";
+import type { HistoryEntry, ProposalSummary, Results, WorkspaceInfo } from "../backend/wire";
+import { Conversation } from "../review/conversation.svelte";
+import { Decisions } from "../review/decisions.svelte";
+import { Review } from "../review/review.svelte";
+import { arrivals, isWaiting } from "../review/status";
+import { Stage } from "../viewport/stage.svelte";
+import type { App, ShowEvent } from "./app.svelte";
+import { Resource } from "./resource.svelte";
+import { attempt, toasts } from "./toasts.svelte";
+
+export const [useWorkspace, provideWorkspace] = createContext<Workspace>();
+
+/** The workspace on screen. It decides when an agent's work may take the stage. */
+export class Workspace {
+  readonly app: App;
+  readonly #opened: WorkspaceInfo;
+  readonly info: WorkspaceInfo = $derived.by(
+    () => this.app.workspaces.find(({ id }) => id === this.#opened.id) ?? this.#opened,
+  );
+  readonly inbox: ProposalSummary[] | undefined = $derived.by(() => this.app.inboxes.value?.[this.#opened.id]);
+
+  readonly views = new Resource({
+    question: () => ({ snapshot: null }),
+    fetch: (question) => this.call("views", question),
+    stamp: () => this.app.stamps.files,
+  });
+
+  readonly history = new Resource({
+    question: () => ({}),
+    fetch: () => this.call("history", {}),
+    stamp: () => this.app.stamps.files + this.app.stamps.review,
+  });
+
+  readonly review: Review = new Review(this);
+  readonly conversation: Conversation = new Conversation(this);
+  readonly decisions: Decisions = new Decisions(this);
+  readonly stage: Stage = new Stage(this);
+
+  constructor(app: App, info: WorkspaceInfo) {
+    this.app = app;
+    this.#opened = info;
+    let known: ProposalSummary[] | undefined;
+    $effect(() => {
+      const { inbox } = this;
+      if (inbox) untrack(() => this.#welcome(arrivals(inbox, known ?? []).at(-1)));
+      known = inbox ?? known;
+    });
+    $effect(() => {
+      const { asked } = app;
+      if (asked?.workspace === info.id) untrack(() => this.#consider(asked));
+    });
+  }
+
+  call<M extends Method>(method: M, params: Omit<Params<M>, "workspace">): Promise<Results[M]> {
+    return backend.call(method, { workspace: this.#opened.id, ...params } as Params<M>);
+  }
+
+  /** Leaves any review, and shows a view as it is on disk. */
+  browse(view: string): void {
+    this.review.close();
+    this.stage.view = view;
+  }
+
+  openInEditor(path: string, line: number): void {
+    void attempt(() => this.call("openInEditor", { path, line }));
+  }
+
+  /** Tells of a write, and offers to take it back. */
+  announce(text: string, entry: HistoryEntry): void {
+    this.app.refresh("files", "review");
+    toasts.done(text, { label: entry.undone ? "Redo" : "Undo", run: () => this.reverse(entry) });
+  }
+
+  /** Undoes an entry, or redoes one that is undone. */
+  reverse({ id, undone, summary }: HistoryEntry): void {
+    void attempt(async () => {
+      const entry = await this.call(undone ? "redo" : "undo", { entry: id });
+      this.announce(`${undone ? "Redone" : "Undone"}: ${summary}`, entry);
+    });
+  }
+
+  get #occupied(): boolean {
+    return this.stage.inUse || this.app.dialog !== null || this.conversation.drafting;
+  }
+
+  #welcome(proposal: ProposalSummary | undefined): void {
+    if (!proposal || proposal.id === this.review.proposalId) return;
+    const run = (): void => this.review.open({ kind: "proposal", id: proposal.id });
+    if (!this.review.target && !this.#occupied) return run();
+    const text = `${proposal.author.name} proposes: ${proposal.title}`;
+    toasts.show({ text, tone: "agent", action: { label: "Review", run } });
+  }
+
+  #consider({ agent, view, things, message }: ShowEvent): void {
+    this.app.asked = null;
+    const run = (): void => {
+      // What it points at may exist only in its draft.
+      const draft = this.inbox?.find((proposal) => isWaiting(proposal) && proposal.author.name === agent);
+      if (draft && !this.review.target) this.review.open({ kind: "proposal", id: draft.id }, view);
+      this.review.leaveSource();
+      this.stage.spotlight(view, things);
+    };
+    if (this.#occupied || this.review.mode === "source") {
+      const text = message ? `${agent}: ${message}` : `${agent} wants to show you something.`;
+      toasts.show({ text, tone: "agent", action: { label: "Show", run } });
+    } else {
+      run();
+      toasts.show({ text: message ? `${agent}: ${message}` : `${agent} is showing you this.`, tone: "agent" });
+    }
+  }
+}

@@ -1,0 +1,28 @@
+<script lang="ts">
+  import CommandButton from "../commands/CommandButton.svelte";
+  import { useWorkspace } from "../state/workspace.svelte";
+
+  const { stage } = useWorkspace();
+</script>
+
+<div class="tools floating">
+  <CommandButton id="zoomOut" />
+  <CommandButton id="actualSize" look="quiet compact"><span class="zoom">{Math.round(stage.zoom * 100)}%</span></CommandButton>
+  <CommandButton id="zoomIn" />
+  <CommandButton id="fit" />
+</div>
+
+<style>
+  .tools {
+    display: flex;
+    align-items: center;
+    padding: 2px;
+    contain: layout paint;
+  }
+
+  .zoom {
+    width: 34px;
+    font-variant-numeric: tabular-nums;
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,95 @@
+<script lang="ts">
+  import { KINDS } from "../review/kinds";
+  import { useWorkspace } from "../state/workspace.svelte";
+  import { centre, encloses, grown, intersection } from "./geometry";
+  import type { Tile } from "./tile-layer";
+
+  /** In CSS pixels. */
+  const LARGEST = { width: 220, height: 120 };
+
+  const { backdrop }: { backdrop: Tile<ImageBitmap> } = $props();
+  const { stage } = useWorkspace();
+  const { camera } = stage;
+
+  let canvas: HTMLCanvasElement;
+  let visible = $state.raw(camera.visible());
+  const area = $derived(backdrop.rect);
+  const scale = $derived(Math.min(LARGEST.width / area.width, LARGEST.height / area.height));
+  const lens = $derived(intersection(visible, area));
+  const needless = $derived(encloses(grown(visible, 4 / scale), area));
+
+  $effect(() => camera.subscribe(() => (visible = camera.visible())));
+
+  $effect(() => {
+    const { marks } = stage;
+    const pixels = scale * devicePixelRatio;
+    const context = canvas.getContext("2d");
+    // A bitmap that has been replaced is closed, and has no size.
+    if (!context || backdrop.image.width === 0) return;
+    canvas.width = Math.max(1, Math.round(area.width * pixels));
+    canvas.height = Math.max(1, Math.round(area.height * pixels));
+    context.imageSmoothingQuality = "high";
+    context.drawImage(backdrop.image, 0, 0, canvas.width, canvas.height);
+    const dot = 3 * devicePixelRatio;
+    for (const { kinds, before, after } of marks) {
+      const { x, y } = centre(after ?? before ?? area);
+      context.fillStyle = KINDS[kinds[0]].color;
+      context.fillRect((x - area.x) * pixels - dot / 2, (y - area.y) * pixels - dot / 2, dot, dot);
+    }
+  });
+
+  function steer(event: PointerEvent): void {
+    if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
+    if (!canvas.hasPointerCapture(event.pointerId)) return;
+    const { left, top } = canvas.getBoundingClientRect();
+    const point = { x: area.x + (event.clientX - left) / scale, y: area.y + (event.clientY - top) / scale };
+    camera.lookAt(point);
+  }
+</script>
+
+<div class="minimap floating" class:needless data-testid="minimap" aria-hidden="true">
+  <canvas
+    bind:this={canvas}
+    style:width="{area.width * scale}px"
+    style:height="{area.height * scale}px"
+    onpointerdown={steer}
+    onpointermove={steer}
+  ></canvas>
+  {#if lens}
+    <div
+      class="lens"
+      style:transform="translate({(lens.x - area.x) * scale}px, {(lens.y - area.y) * scale}px)"
+      style:width="{lens.width * scale}px"
+      style:height="{lens.height * scale}px"
+    ></div>
+  {/if}
+</div>
+
+<style>
+  .minimap {
+    position: relative;
+    padding: var(--s1);
+    contain: layout paint;
+  }
+
+  .needless {
+    visibility: hidden;
+  }
+
+  canvas {
+    display: block;
+    border-radius: 4px;
+    cursor: pointer;
+    touch-action: none;
+  }
+
+  .lens {
+    position: absolute;
+    top: var(--s1);
+    left: var(--s1);
+    border: 1px solid var(--accent-text);
+    border-radius: 2px;
+    background: var(--accent-wash);
+    pointer-events: none;
+  }
+</style>

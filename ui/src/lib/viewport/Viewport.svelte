@@ -1,0 +1,147 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { prefersReducedMotion } from "svelte/motion";
+  import { preferences } from "../state/preferences.svelte";
+  import { useWorkspace } from "../state/workspace.svelte";
+  import CanvasTools from "./CanvasTools.svelte";
+  import CompareControls from "./CompareControls.svelte";
+  import { composePicture } from "./compose.svelte";
+  import { Gestures } from "./gestures";
+  import Minimap from "./Minimap.svelte";
+  import type { Picture } from "./picture";
+  import { Surface } from "./surface";
+  import type { Tile } from "./tile-layer";
+
+  const workspace = useWorkspace();
+  const { stage, review, conversation } = workspace;
+  const picture = composePicture(workspace);
+
+  let host: HTMLElement;
+  let canvas: HTMLCanvasElement;
+  let gestures: Gestures;
+  let surface = $state.raw<Surface>();
+  let backdrop = $state.raw<Tile<ImageBitmap> | null>(null);
+
+  $effect(() => {
+    const created = new Surface(host, canvas, stage.camera, { onFrame, onError: (error) => stage.onTileError(error) });
+    surface = created;
+    gestures = new Gestures(workspace, host, picture);
+    return () => created.destroy();
+  });
+
+  $effect(() => {
+    const next = picture();
+    if (surface) untrack(() => surface?.show(next));
+  });
+
+  $effect(() => void (stage.camera.animated = !prefersReducedMotion.current));
+
+  function onFrame({ comparison, after, lift }: Picture, settled: boolean): void {
+    stage.sized = stage.camera.size.width > 0;
+    stage.zoom = stage.camera.pose.zoom;
+    backdrop = surface?.backdrop ?? null;
+    if (!settled || !after) return;
+    if (lift?.state === "written") stage.lift = null;
+    const showsChanges = review.views.includes(after.view) || comparison?.files.length === 0;
+    if (comparison && showsChanges && review.mode !== "source") review.markDrawn(comparison);
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key === " ") gestures.spaceHeld = true;
+    else if (event.key === "Escape" && gestures.cancel()) event.preventDefault();
+    else gestures.arrow(event);
+  }
+</script>
+
+<div class="frame on-canvas">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
+  <div
+    bind:this={host}
+    id="canvas"
+    class="viewport"
+    class:pointing={stage.hovered}
+    class:carrying={stage.lift?.state === "held"}
+    class:pinning={conversation.pinning}
+    data-testid="viewport"
+    role="application"
+    aria-label="{stage.summary?.title ?? 'Canvas'}. Arrow keys select, with Shift they pan, and with Alt they move the selection."
+    tabindex="0"
+    onpointerdown={(event) => gestures.down(event)}
+    onpointermove={(event) => gestures.move(event)}
+    onpointerup={(event) => gestures.up(event)}
+    onpointercancel={() => gestures.cancel()}
+    onpointerleave={() => (stage.hovered = null)}
+    onwheel={(event) => gestures.wheel(event)}
+    oncontextmenu={(event) => event.preventDefault()}
+    {onkeydown}
+    onkeyup={(event) => event.key === " " && (gestures.spaceHeld = false)}
+    onblur={() => (gestures.spaceHeld = false)}
+  >
+    <canvas bind:this={canvas}></canvas>
+  </div>
+  <p class="visually-hidden" aria-live="polite">{stage.selected[0]?.label}</p>
+  {#if stage.scenes.value}
+    <CompareControls layout={picture().layout} />
+    <div class="corner">
+      {#if preferences.minimap && backdrop}<Minimap {backdrop} />{/if}
+      <CanvasTools />
+    </div>
+  {/if}
+</div>
+
+<style>
+  .frame,
+  .viewport {
+    position: absolute;
+    inset: 0;
+    overflow: hidden;
+  }
+
+  .viewport {
+    background: var(--ground);
+    cursor: grab;
+    outline: none;
+    touch-action: none;
+    -webkit-user-select: none;
+    user-select: none;
+  }
+
+  :global([data-input="keyboard"]) .viewport:focus::after {
+    position: absolute;
+    inset: 0;
+    border: 1px solid var(--accent-text);
+    content: "";
+  }
+
+  .pointing {
+    cursor: default;
+  }
+
+  .carrying,
+  .viewport:active:not(.pointing, .pinning) {
+    cursor: grabbing;
+  }
+
+  .pinning {
+    cursor: crosshair;
+  }
+
+  canvas {
+    display: block;
+  }
+
+  .corner {
+    position: absolute;
+    right: var(--s3);
+    bottom: var(--s3);
+    display: flex;
+    flex-direction: column;
+    align-items: flex-end;
+    gap: var(--s2);
+    pointer-events: none;
+  }
+
+  .corner > :global(*) {
+    pointer-events: auto;
+  }
+</style>

@@ -1,0 +1,48 @@
+import type { Anchor, Rect, Side } from "../backend/wire";
+import type { Workspace } from "../state/workspace.svelte";
+import { ghostsOf } from "./marks";
+import type { Layout, Picture, Pin } from "./picture";
+
+/** Follows all that the canvas should show. The costly parts are derived apart, so a hover redoes none. */
+export function composePicture({ stage, review, conversation }: Workspace): () => Picture {
+  const scenes = $derived(stage.scenes.value);
+  const ghosts = $derived(ghostsOf(stage.marks, scenes?.after.scene.things ?? []));
+  const layout: Layout = $derived.by(() => {
+    if (!scenes?.before || !review.mode || review.mode === "source") return "after";
+    if (review.mode === "changes") return review.flipped ? "before" : "after";
+    return review.mode;
+  });
+
+  function pin(anchor: Anchor | null, comment: number | null, label: string): Pin[] {
+    if (!anchor || anchor.kind === "line" || anchor.view !== stage.view) return [];
+    const rect = anchor.kind === "region" ? anchor.rect : stage.thing(anchor.thing)?.rect;
+    return rect ? [{ comment, label, rect, isRegion: anchor.kind === "region" }] : [];
+  }
+
+  function selectedOn(side: Side): Rect[] {
+    const find = (id: string): Rect | undefined => (side === "after" ? stage.thing(id) : stage.things.before.get(id))?.rect;
+    return stage.selection.flatMap((id) => find(id) ?? []);
+  }
+
+  const pins = $derived([
+    ...conversation.threads.flatMap(({ first, number }) => pin(first.anchor, first.id, String(number))),
+    ...pin(conversation.anchor, null, "+"),
+  ]);
+  const picture = $derived({
+    after: scenes?.after ?? null,
+    before: scenes?.before ?? null,
+    comparison: scenes?.comparison ?? null,
+    loading: stage.scenes.loading || review.compared.loading,
+    layout,
+    mix: review.mix,
+    marks: stage.marks,
+    ghosts,
+    selected: { before: selectedOn("before"), after: selectedOn("after") },
+    hovered: stage.hovered?.rect ?? null,
+    spotlit: stage.spotlit.flatMap((id) => stage.thing(id)?.rect ?? []),
+    pins,
+    box: stage.box,
+    lift: stage.lift,
+  });
+  return () => picture;
+}

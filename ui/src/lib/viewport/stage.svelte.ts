@@ -1,0 +1,237 @@
+import { untrack } from "svelte";
+import { isExpired, messageOf } from "../backend/backend";
+import type { Point, Rect, Side, Thing, ViewSummary } from "../backend/wire";
+import { ticked } from "../review/changes";
+import { preferences } from "../state/preferences.svelte";
+import { Resource, WAIT } from "../state/resource.svelte";
+import { attempt } from "../state/toasts.svelte";
+import type { Workspace } from "../state/workspace.svelte";
+import { Camera, type Pose } from "./camera";
+import { opening, showing } from "./framing";
+import { around } from "./geometry";
+import { marksIn, type ThingMark } from "./marks";
+import type { Lift } from "./picture";
+import { fetchScenes, type SceneQuestion, type Scenes } from "./scenes";
+import { byId, withFollowers } from "./things";
+
+/** An expired scene is asked for again, but not more often than this. */
+const RENEWAL_MS = 2000;
+
+/** Which view is on the canvas, where the camera is sent, and what the person has picked there. */
+export class Stage {
+  readonly camera = new Camera();
+  /** The canvas has been laid out, so the camera can be aimed. */
+  sized = $state(false);
+  zoom = $state(1);
+  selection = $state.raw<string[]>([]);
+  hovered = $state.raw<Thing | null>(null);
+  spotlit = $state.raw<string[]>([]);
+  box = $state.raw<Rect | null>(null);
+  lift = $state.raw<Lift | null>(null);
+  variant = $state<string | null>(null);
+
+  readonly #workspace: Workspace;
+  #chosen = $state<string | null>(null);
+  #revealed = $state.raw<string[]>([]);
+  #tileError = $state<string | null>(null);
+  #renewedAt = -Infinity;
+  /** What to do with the camera once the scene that was asked for is there. */
+  #errand = $state.raw<(() => Pose | null) | null>(null);
+  #cameraView: string | null = null;
+  readonly #poses: Record<string, Pose> = {};
+
+  /** A comparison may hold a view that is not on disk yet. */
+  readonly #comparedViews = new Resource({
+    question: () => {
+      const { review, views } = this.#workspace;
+      const unknown = review.views.some((view) => !views.value?.some(({ id }) => id === view));
+      return unknown && review.comparison ? { snapshot: review.comparison.after } : null;
+    },
+    fetch: (question) => this.#workspace.call("views", question),
+    topic: () => this.#workspace.review.target,
+  });
+
+  readonly views: ViewSummary[] = $derived.by(() => this.#comparedViews.value ?? this.#workspace.views.value ?? []);
+  readonly #view: string | null = $derived.by(() => {
+    const { review, info } = this.#workspace;
+    const wanted = this.#chosen ?? preferences.views[info.root];
+    if (wanted && review.views.includes(wanted)) return wanted;
+    const own = this.views.filter(({ inherited }) => !inherited).sort((a, b) => b.count - a.count);
+    return (this.views.find(({ id }) => id === wanted) ?? own[0] ?? this.views[0])?.id ?? null;
+  });
+  readonly summary: ViewSummary | undefined = $derived(this.views.find(({ id }) => id === this.#view));
+
+  readonly scenes: Resource<SceneQuestion, Scenes> = new Resource<SceneQuestion, Scenes>({
+    question: () => this.#question(),
+    fetch: (question) => fetchScenes(this.#workspace, question, this.scenes.value?.after),
+    stamp: () => this.#workspace.app.stamps.files,
+    topic: ({ view }) => view,
+    arrived: () => (this.#tileError = null),
+  });
+
+  readonly error: string | null = $derived(this.scenes.error ?? this.#tileError);
+  readonly things: Record<Side, Map<string, Thing>> = $derived({
+    after: byId(this.scenes.value?.after.scene.things ?? []),
+    before: byId(this.scenes.value?.before?.scene.things ?? []),
+  });
+  readonly selected: Thing[] = $derived(this.selection.flatMap((id) => this.thing(id) ?? []));
+  readonly marks: ThingMark[] = $derived.by(() => {
+    const scenes = this.scenes.value;
+    return scenes?.comparison ? marksIn(scenes.after.view, ticked(scenes.comparison)) : [];
+  });
+
+  readonly findings = new Resource({
+    question: () => {
+      const shown = this.scenes.value?.after;
+      return shown ? { snapshot: shown.snapshot, view: shown.view } : null;
+    },
+    fetch: (question) => this.#workspace.call("findings", question),
+    stamp: () => this.#workspace.app.stamps.files,
+    topic: ({ view }) => view,
+  });
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    $effect(() => {
+      const scenes = this.scenes.value;
+      void this.#errand;
+      if (scenes && this.sized && this.scenes.current) untrack(() => this.#aim(scenes));
+    });
+    $effect(() => {
+      const selection = { view: this.view, things: this.selection, proposal: workspace.review.proposalId };
+      workspace.call("select", { selection }).catch(console.warn);
+    });
+  }
+
+  get view(): string | null {
+    return this.#view;
+  }
+
+  set view(view: string) {
+    if (view !== this.#view) {
+      this.selection = this.spotlit = this.#revealed = [];
+      this.variant = this.hovered = this.lift = this.#errand = null;
+    }
+    this.#chosen = preferences.views[this.#workspace.info.root] = view;
+  }
+
+  get inUse(): boolean {
+    return this.camera.inUse || this.lift?.state === "held" || this.box !== null;
+  }
+
+  /** Things can be moved only where the canvas shows the files on disk. */
+  get editable(): boolean {
+    return !this.#workspace.review.target && this.scenes.current && !this.lift;
+  }
+
+  thing(id: string): Thing | undefined {
+    return this.things.after.get(id) ?? this.things.before.get(id);
+  }
+
+  /** The person picked these. */
+  select(ids: string[]): void {
+    this.selection = ids;
+    this.spotlit = [];
+    this.#workspace.review.notice(ids[0]);
+  }
+
+  /** Selects things and brings them into sight, along with `places`. */
+  visit(view: string, ids: string[], places: (Rect | null)[] = []): void {
+    this.#send(view, ids, places);
+    this.selection = ids;
+  }
+
+  find(id: string): void {
+    this.#workspace.review.leaveSource();
+    if (this.view) this.#send(this.view, [id], []);
+    this.select([id]);
+  }
+
+  /** Points at things for an agent, and leaves the person's selection alone. */
+  spotlight(view: string, ids: string[]): void {
+    this.#send(view, ids, []);
+    this.spotlit = ids;
+  }
+
+  /** Goes to the changes of a comparison that has just been opened. */
+  introduce(views: string[]): void {
+    const view = views.find((view) => view === this.view) ?? views[0];
+    if (!view) return;
+    this.view = view;
+    this.selection = [];
+    this.#errand = () => {
+      const rect = this.#aroundChanges();
+      return rect && showing(this.camera, rect);
+    };
+  }
+
+  /** Fills the canvas with the selection, or else the changes, or else everything. */
+  frame(everything: boolean): void {
+    const part = everything ? null : (around(this.selected.map(({ rect }) => rect)) ?? this.#aroundChanges());
+    this.camera.claim();
+    this.camera.fly(this.camera.fitting(part ?? this.camera.bounds));
+  }
+
+  pickUp(leader: Thing): void {
+    const things = withFollowers([...this.things.after.values()], leader);
+    this.selection = [leader.id];
+    this.lift = { leader, things, by: { x: 0, y: 0 }, snapped: { x: 0, y: 0 }, state: "held" };
+  }
+
+  async drop(by: Point): Promise<void> {
+    const { lift, view } = this;
+    if (!lift || !view || (by.x === 0 && by.y === 0)) return void (this.lift = null);
+    const dropped = (this.lift = { ...lift, by, snapped: by, state: "dropped" });
+    const written = await attempt(async () => {
+      const entry = await this.#workspace.call("dropThing", { view, thing: lift.leader.id, by });
+      this.#workspace.announce(`Moved ${lift.leader.label}`, entry);
+    });
+    if (this.lift === dropped) this.lift = written ? { ...dropped, state: "written" } : null;
+  }
+
+  onTileError(error: unknown): void {
+    if (!isExpired(error) || performance.now() - this.#renewedAt < RENEWAL_MS) {
+      this.#tileError = messageOf(error);
+      return;
+    }
+    this.#renewedAt = performance.now();
+    this.#workspace.app.refresh("files");
+  }
+
+  #send(view: string, ids: string[], places: (Rect | null)[]): void {
+    this.view = view;
+    if (ids.some((id) => this.thing(id)?.covered !== false)) this.#revealed = ids;
+    this.#errand = () => {
+      const rect = around([...places, ...ids.map((id) => this.thing(id)?.rect)]);
+      return rect && showing(this.camera, rect);
+    };
+  }
+
+  #aroundChanges(): Rect | null {
+    return around(this.marks.flatMap(({ before, after }) => [before, after]));
+  }
+
+  #question(): SceneQuestion | null | typeof WAIT {
+    const { target, comparison, compared, detail } = this.#workspace.review;
+    const { view, variant } = this;
+    if (!view) return null;
+    if (target && !comparison && !compared.error && !detail.error) return WAIT;
+    const changed = marksIn(view, comparison?.changes ?? []).filter(({ carried }) => !carried);
+    return { view, comparison, options: { variant, reveal: [...this.#revealed, ...changed.map(({ thing }) => thing)] } };
+  }
+
+  #aim({ after, before }: Scenes): void {
+    const { camera } = this;
+    const arriving = after.view !== this.#cameraView;
+    camera.bounds = around([after.scene.bounds, before?.scene.bounds]) ?? camera.bounds;
+    if (arriving) {
+      if (this.#cameraView) this.#poses[this.#cameraView] = camera.target;
+      this.#cameraView = after.view;
+      camera.jump(this.#poses[after.view] ?? opening(camera, after.scene));
+    }
+    const pose = this.#errand?.();
+    this.#errand = null;
+    if (pose && arriving) camera.jump(pose);
+    else if (pose) camera.fly(pose);
+  }
+}
