@@ -15,6 +15,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// The code of every failed file operation, until a caller that knows more renames it.
 pub(crate) const IO_FAILED: &str = "TRANSACTION_IO_FAILED";
 
+/// A path as people write it, without the `\\?\` of Windows.
+pub(crate) fn shown(path: &Path) -> impl Display {
+    dunce::simplified(path).display()
+}
+
 impl Error {
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
@@ -30,12 +35,17 @@ impl Error {
         };
         Self::new(
             IO_FAILED,
-            format!("Could not {action} {}: {cause}. {remedy}, then try again.", path.display()),
+            format!("Could not {action} {}: {cause}. {remedy}, then try again.", shown(path)),
         )
     }
 
+    /// Gives a failed file operation the code of the call that it ended.
+    pub(crate) fn during(self, code: &'static str) -> Self {
+        if self.code == IO_FAILED { Self { code, ..self } } else { self }
+    }
+
     pub(crate) fn newer_format(code: &'static str, path: &Path, found: u32, known: u32) -> Self {
-        let path = path.display();
+        let path = shown(path);
         Self::new(
             code,
             format!(

@@ -1,6 +1,6 @@
 //! What the journal tells its callers. Times are milliseconds since 1970.
 
-use std::{fmt, path::PathBuf};
+use std::{fmt, path::PathBuf, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,13 @@ pub enum State {
     Failed,
 }
 
+impl State {
+    /// Whether the root may be half written.
+    pub(crate) fn is_under_way(self) -> bool {
+        matches!(self, Self::Applying | Self::RollingBack)
+    }
+}
+
 impl fmt::Display for State {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)
@@ -55,6 +62,24 @@ pub struct FileRecord {
     pub path: String,
     pub before: Option<Blob>,
     pub after: Option<Blob>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Before,
+    After,
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        if self == Self::Before { Self::After } else { Self::Before }
+    }
+}
+
+impl FileRecord {
+    pub(crate) fn hash(&self, side: Side) -> Option<Hash> {
+        if side == Side::Before { self.before } else { self.after }.map(|blob| blob.sha256)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,4 +106,8 @@ pub struct Trouble {
     pub saved_at: PathBuf,
     /// Whether [`crate::Journal::settle`] answers it.
     pub asks: bool,
+}
+
+pub(crate) fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
 }

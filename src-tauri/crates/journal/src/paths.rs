@@ -38,6 +38,11 @@ pub(crate) fn staging_name(id: &str, file_index: usize) -> String {
     format!("{STAGING_PREFIX}{id}-{file_index}{STAGING_SUFFIX}")
 }
 
+/// With its last `/`.
+pub(crate) fn folder_of(relative: &str) -> &str {
+    &relative[..relative.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
 fn name_fault(name: &str) -> Option<(&'static str, &'static str)> {
     let lower = name.to_lowercase();
     Some(if name.is_empty() || name == "." {
