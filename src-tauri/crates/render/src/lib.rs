@@ -1,9 +1,9 @@
 //! Scenes to pixels.
 //!
-//! Lines are tessellated by lyon and antialiased in their shader. All else (sprites, stamps, fills,
-//! text) is prepared once at its size in device pixels, kept as cells of one atlas, and composited
-//! texel for pixel. Both depend only on the item and the scale, never on the viewport, which is why
-//! tiles join exactly.
+//! Lines of one colour are tessellated by lyon and antialiased in their shader. All else (sprites,
+//! stamps, fills, text) is prepared once at its size in device pixels, kept as cells of one atlas, and
+//! composited texel for pixel. Both depend only on the item and the scale, never on the viewport, which
+//! is why tiles join exactly.
 
 mod atlas;
 mod batch;

@@ -8,6 +8,9 @@ use super::outline::{Polyline, REACH, is_rectilinear, polylines};
 use crate::cell::byte;
 use crate::pixel_rect::PixelRect;
 
+/// In pixels. Every leg within reach of a pixel is measured, so a width needs a bound.
+const MAX_WIDTH: f64 = 2048.0;
+
 /// Measured in pixels, from the corner of the place that it was made for.
 pub struct Line {
     pub polylines: Vec<Polyline>,
@@ -42,7 +45,7 @@ pub enum Fit {
 }
 
 pub fn width_in_pixels(stroke: Stroke, scale: f64) -> f64 {
-    (f64::from(stroke.width) * scale).clamp(1.0, REACH)
+    (f64::from(stroke.width) * scale).clamp(1.0, MAX_WIDTH)
 }
 
 impl Line {

@@ -30,8 +30,9 @@ proptest! {
         let rect = Rect::new(10.0, 10.0, width, height);
         let pixels = draw(&scene(BLACK, [Shape::Text(label(&words, rect))]), view(scale, 256, 256));
         let allowed = Rect::new(10.0 * scale, 10.0 * scale, width * scale, height * scale).inflate(2.0 * scale + 1.5);
-        prop_assert_eq!(allowed.union(inked(&pixels).unwrap()).width, allowed.union(allowed).width);
-        prop_assert_eq!(allowed.union(inked(&pixels).unwrap()).height, allowed.union(allowed).height);
+        let ink = inked(&pixels).unwrap();
+        prop_assert!(ink.x >= allowed.x && ink.right() <= allowed.right(), "{ink:?}");
+        prop_assert!(ink.y >= allowed.y && ink.bottom() <= allowed.bottom(), "{ink:?}");
     }
 }
 
@@ -90,4 +91,12 @@ fn a_letter_larger_than_a_tile_matches_a_smaller_one() {
     for (small, large) in [(small.x, large.x), (small.y, large.y), (small.bottom(), large.bottom())] {
         assert!((small * 2.0 - large).abs() <= 2.0, "{small} against {large}");
     }
+}
+
+#[test]
+fn a_box_of_any_width_holds_text() {
+    let rect = Rect { width: f32::MAX, ..BOX };
+    assert_eq!(inked(&picture(label("Far away", rect))), None);
+    let left = |rect| picture(Text { align: Align::Left, ..label("Near", rect) });
+    assert!(left(rect) == left(BOX));
 }
