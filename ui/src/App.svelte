@@ -29,7 +29,8 @@
 {:else if app.link === "unauthorized" || app.link === "lost" || app.state.error}
   <main>
     <Empty icon={Unplug} title="Not connected to Sandtable">
-      {app.state.error ?? "Open the whole address that “sandtable serve” printed. It ends in a token, which is new at every start."}
+      {app.state.error ??
+        "Open the whole address that “sandtable serve” printed. It ends in a token, which is new at every start."}
     </Empty>
   </main>
 {:else}

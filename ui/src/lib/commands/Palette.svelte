@@ -36,7 +36,11 @@
     if (!workspace) return general;
     if (finder === "commits") return choices.commitChoices(workspace, commits.value ?? []);
     const [things, views] = [choices.thingChoices(workspace), choices.viewChoices(workspace)];
-    return { things, views, everything: [...general, ...choices.proposalChoices(workspace), ...views, ...things] }[finder];
+    return {
+      things,
+      views,
+      everything: [...general, ...choices.proposalChoices(workspace), ...views, ...things],
+    }[finder];
   });
   const found = $derived(matching(all, query));
   const shown = $derived(found.slice(0, MOST_SHOWN));

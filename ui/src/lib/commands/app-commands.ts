@@ -14,7 +14,12 @@ export function appCommands(app: App): Record<AppCommandId, Command> {
       icon: icons.Search,
       run: () => (app.dialog = "everything"),
     },
-    openFolder: { title: "Open a folder…", keys: ["mod+o"], icon: icons.FolderOpen, run: () => app.chooseFolder() },
+    openFolder: {
+      title: "Open a folder…",
+      keys: ["mod+o"],
+      icon: icons.FolderOpen,
+      run: () => app.chooseFolder(),
+    },
     openDemo: {
       title: "Open the demo",
       keys: ["shift+d"],
@@ -22,8 +27,18 @@ export function appCommands(app: App): Record<AppCommandId, Command> {
       enabled: () => !app.opening,
       run: () => attempt(() => app.open(null)),
     },
-    connect: { title: "Connect an agent…", keys: ["shift+a"], icon: icons.Plug, run: () => (app.dialog = "connect") },
-    settings: { title: "Settings…", keys: [",", "mod+,"], icon: icons.Settings, run: () => (app.dialog = "settings") },
+    connect: {
+      title: "Connect an agent…",
+      keys: ["shift+a"],
+      icon: icons.Plug,
+      run: () => (app.dialog = "connect"),
+    },
+    settings: {
+      title: "Settings…",
+      keys: [",", "mod+,"],
+      icon: icons.Settings,
+      run: () => (app.dialog = "settings"),
+    },
     theme: {
       title: "Switch between dark and light",
       keys: ["shift+t"],

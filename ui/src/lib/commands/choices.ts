@@ -19,7 +19,12 @@ export interface Choice extends Named {
 export function commandChoices(commands: Commands): Choice[] {
   return Object.values(commands)
     .filter((command) => command !== commands.palette && isEnabled(command))
-    .map((command) => ({ label: command.title, icon: command.icon, chord: command.keys[0], run: () => command.run() }));
+    .map((command) => ({
+      label: command.title,
+      icon: command.icon,
+      chord: command.keys[0],
+      run: () => command.run(),
+    }));
 }
 
 export function thingChoices({ stage }: Workspace): Choice[] {

@@ -6,12 +6,18 @@ const NAMES: Record<string, string> = { enter: "↵", escape: "Esc", shift: "Shi
 
 export function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: Stroke): string {
   // A Cyrillic or Greek layout has no Latin letters, and a French one no plain digits: go by position.
-  const byPosition = /^Digit/.test(code) ? !shiftKey && !/[-+=]/.test(key) : /^[^\0-\x7f]$/u.test(key);
+  const byPosition = /^Digit/.test(code)
+    ? !shiftKey && !altKey && !/[-+=]/.test(key)
+    : /^[^\0-\x7f]$/u.test(key);
   const name = ((byPosition && /^(?:Key|Digit)(.)$/.exec(code)?.[1]) || key).toLowerCase();
   // Which signs need Shift or AltGr differs between layouts.
   const isSign = /^[^a-z]$/.test(name);
   const altGr = isSign && ctrlKey && altKey;
-  const held = [(ctrlKey || metaKey) && !altGr && "mod", altKey && !isSign && "alt", shiftKey && !isSign && "shift"];
+  const held = [
+    (ctrlKey || metaKey) && !altGr && "mod",
+    altKey && !isSign && "alt",
+    shiftKey && !isSign && "shift",
+  ];
   return [...held.filter(Boolean), name].join("+");
 }
 

@@ -6,9 +6,26 @@ import type { Workspace } from "../state/workspace.svelte";
 import type { Command } from "./command";
 
 export type ReviewCommandId =
-  | Mode | "flip" | "nextChange" | "previousChange" | "tick" | "onlyNew" | "latest" | "comment" | "pin" | "nextTab"
-  | "approve" | "try" | "keep" | "revert" | "requestChanges" | "reject" | "copyFeedback"
-  | "nextProposal" | "previousProposal" | "back";
+  | Mode
+  | "flip"
+  | "nextChange"
+  | "previousChange"
+  | "tick"
+  | "onlyNew"
+  | "latest"
+  | "comment"
+  | "pin"
+  | "nextTab"
+  | "approve"
+  | "try"
+  | "keep"
+  | "revert"
+  | "requestChanges"
+  | "reject"
+  | "copyFeedback"
+  | "nextProposal"
+  | "previousProposal"
+  | "back";
 
 type Behaviour = Pick<Command, "enabled" | "repeats" | "run">;
 
@@ -67,7 +84,8 @@ export function reviewCommands(workspace: Workspace): Record<ReviewCommandId, Co
       keys: ["x"],
       icon: icons.SquareCheck,
       enabled: () => review.divisible && review.current !== undefined,
-      run: () => review.current && review.setTicked([review.current], review.unticked.includes(review.current.id)),
+      run: () =>
+        review.current && review.setTicked([review.current], review.unticked.includes(review.current.id)),
     },
     onlyNew: {
       title: "Show only what changed since my last look, or all",
@@ -121,7 +139,13 @@ export function reviewCommands(workspace: Workspace): Record<ReviewCommandId, Co
       enabled: undecided,
       run: () => (app.dialog = "requestChanges"),
     },
-    reject: { title: "Reject", keys: ["shift+r"], icon: icons.X, enabled: undecided, run: () => (app.dialog = "reject") },
+    reject: {
+      title: "Reject",
+      keys: ["shift+r"],
+      icon: icons.X,
+      enabled: undecided,
+      run: () => (app.dialog = "reject"),
+    },
     copyFeedback: {
       title: "Copy feedback",
       keys: ["y"],
@@ -130,7 +154,12 @@ export function reviewCommands(workspace: Workspace): Record<ReviewCommandId, Co
       run: () => review.proposalId && decisions.copyFeedback(review.proposalId),
     },
     nextProposal: { title: "Next proposal", keys: ["n", "]"], icon: icons.Inbox, ...stepProposal(1) },
-    previousProposal: { title: "Previous proposal", keys: ["shift+n", "["], icon: icons.Inbox, ...stepProposal(-1) },
+    previousProposal: {
+      title: "Previous proposal",
+      keys: ["shift+n", "["],
+      icon: icons.Inbox,
+      ...stepProposal(-1),
+    },
     back: {
       title: "Clear the selection, or leave the review",
       keys: ["escape"],

@@ -7,8 +7,24 @@ import type { Workspace } from "../state/workspace.svelte";
 import type { Command } from "./command";
 
 export type ViewCommandId =
-  | "find" | "goToView" | "zoomIn" | "zoomOut" | "actualSize" | "fit" | "frame" | "focusCanvas" | "openInEditor"
-  | "undo" | "redo" | "compareCommit" | DrawerTab | "sidebar" | "minimap" | "takeOffer" | "nextWorkspace" | "closeWorkspace";
+  | "find"
+  | "goToView"
+  | "zoomIn"
+  | "zoomOut"
+  | "actualSize"
+  | "fit"
+  | "frame"
+  | "focusCanvas"
+  | "openInEditor"
+  | "undo"
+  | "redo"
+  | "compareCommit"
+  | DrawerTab
+  | "sidebar"
+  | "minimap"
+  | "takeOffer"
+  | "nextWorkspace"
+  | "closeWorkspace";
 
 const ZOOM_STEP = Math.SQRT2;
 
@@ -35,7 +51,8 @@ export function viewCommands(workspace: Workspace): Record<ViewCommandId, Comman
     repeats: true,
     run: () => camera.zoomBy(factor()),
   });
-  const drawer = (tab: DrawerTab) => (): unknown => (preferences.drawer = preferences.drawer === tab ? null : tab);
+  const drawer = (tab: DrawerTab) => (): unknown =>
+    (preferences.drawer = preferences.drawer === tab ? null : tab);
 
   async function openInEditor(): Promise<void> {
     const [shown, [thing]] = [stage.scenes.value?.after, stage.selection];
@@ -53,11 +70,27 @@ export function viewCommands(workspace: Workspace): Record<ViewCommandId, Comman
       enabled: () => stage.scenes.value !== null,
       run: () => (app.dialog = "things"),
     },
-    goToView: { title: "Go to a view…", keys: ["v", "mod+p"], icon: icons.Network, run: () => (app.dialog = "views") },
+    goToView: {
+      title: "Go to a view…",
+      keys: ["v", "mod+p"],
+      icon: icons.Network,
+      run: () => (app.dialog = "views"),
+    },
     zoomIn: { title: "Zoom in", keys: ["+", "="], icon: icons.Plus, ...zoom(() => ZOOM_STEP) },
     zoomOut: { title: "Zoom out", keys: ["-"], icon: icons.Minus, ...zoom(() => 1 / ZOOM_STEP) },
-    actualSize: { title: "Zoom to 100%", keys: ["z"], icon: icons.ZoomIn, ...zoom(() => 1 / camera.target.zoom) },
-    fit: { title: "Fit everything", keys: ["0"], icon: icons.Maximize, enabled: onCanvas, run: () => stage.frame(true) },
+    actualSize: {
+      title: "Zoom to 100%",
+      keys: ["z"],
+      icon: icons.ZoomIn,
+      ...zoom(() => 1 / camera.target.zoom),
+    },
+    fit: {
+      title: "Fit everything",
+      keys: ["0"],
+      icon: icons.Maximize,
+      enabled: onCanvas,
+      run: () => stage.frame(true),
+    },
     frame: {
       title: "Fit the selection or the changes",
       keys: ["f"],
@@ -87,7 +120,12 @@ export function viewCommands(workspace: Workspace): Record<ViewCommandId, Comman
       icon: icons.GitCommitHorizontal,
       run: () => (app.dialog = "commits"),
     },
-    findings: { title: "Show or hide findings", keys: ["p"], icon: icons.TriangleAlert, run: drawer("findings") },
+    findings: {
+      title: "Show or hide findings",
+      keys: ["p"],
+      icon: icons.TriangleAlert,
+      run: drawer("findings"),
+    },
     activity: { title: "Show or hide activity", keys: ["a"], icon: icons.Activity, run: drawer("activity") },
     history: { title: "Show or hide history", keys: ["h"], icon: icons.History, run: drawer("history") },
     sidebar: {
@@ -114,7 +152,8 @@ export function viewCommands(workspace: Workspace): Record<ViewCommandId, Comman
       keys: ["w"],
       icon: icons.Folder,
       enabled: () => app.workspaces.length > 1,
-      run: () => app.choose((stepped(app.workspaces, app.workspaces.indexOf(workspace.info), 1) ?? workspace.info).id),
+      run: () =>
+        app.choose((stepped(app.workspaces, app.workspaces.indexOf(workspace.info), 1) ?? workspace.info).id),
     },
     closeWorkspace: {
       title: "Close this folder",

@@ -22,35 +22,46 @@
 </script>
 
 <Dialog title="Connect an agent">
-  <p class="muted">Any MCP client can read your mod and propose changes through Sandtable. Only you can approve them.</p>
+  <p class="muted">
+    Any MCP client can read your mod and propose changes through Sandtable. Only you can approve them.
+  </p>
   <div class="inline choices">
     <Segments label="Client" options={CLIENTS} bind:value={client} />
     <Segments label="Transport" options={{ http: "HTTP", stdio: "stdio" }} bind:value={transport} />
   </div>
   {#if connection.value}
-    {@const { mcpUrl, token, tokenSource, program } = connection.value}
+    {const { mcpUrl, token, tokenSource, program } = $derived(connection.value)}
     <div class="stack">
       {#if transport === "stdio"}
-        {@const args = ["mcp", ...(app.workspace ? ["--workspace", app.workspace.root] : [])]}
+        {const args = $derived(["mcp", ...(app.workspace ? ["--workspace", app.workspace.root] : [])])}
         <p>{WHERE[client]}</p>
         <CopyBlock text={settingsFor(client, { type: "stdio", command: program, args })} />
-        <p class="muted small">The client starts its own Sandtable, which works with this window open or closed.</p>
+        <p class="muted small">
+          The client starts its own Sandtable, which works with this window open or closed.
+        </p>
       {:else if mcpUrl}
         <p>{WHERE[client]}</p>
-        <CopyBlock text={overHttp(mcpUrl, token)} shown={overHttp(mcpUrl, tokenShown ? token : "•".repeat(16))} />
+        <CopyBlock
+          text={overHttp(mcpUrl, token)}
+          shown={overHttp(mcpUrl, tokenShown ? token : "•".repeat(16))}
+        />
         <p class="muted small">
           It works while Sandtable is open. Token: {tokenSource}.
-          <button class="link" onclick={() => (tokenShown = !tokenShown)}>{tokenShown ? "Hide" : "Show"} the token</button>
+          <button class="link" onclick={() => (tokenShown = !tokenShown)}>
+            {tokenShown ? "Hide" : "Show"} the token
+          </button>
         </p>
       {:else}
-        <Callout tone="warning">No port could be opened. Choose stdio, or start Sandtable with another <code>--port</code>.</Callout>
+        <Callout tone="warning">
+          No port could be opened. Choose stdio, or start Sandtable with another <code>--port</code>.
+        </Callout>
       {/if}
     </div>
   {:else if connection.error}
     <Callout tone="bad">{connection.error}</Callout>
   {/if}
   <p class="inline state" role="status">
-    <span class="dot" class:on={agents.length > 0}></span>
+    <span class={["dot", { on: agents.length > 0 }]}></span>
     <span class="truncate">
       {agents.length > 0
         ? `Connected: ${agents.map(({ name }) => name).join(", ")}`

@@ -47,14 +47,23 @@
 
 <Dialog bind:this={dialog} title="Open a folder">
   <form class="inline" {onsubmit}>
-    <input bind:this={field} type="text" class="field mono" aria-label="Path" spellcheck="false" bind:value={typed} />
+    <input
+      bind:this={field}
+      type="text"
+      class="field mono"
+      aria-label="Path"
+      spellcheck="false"
+      bind:value={typed}
+    />
     <button class="button primary" disabled={app.opening || !typed.trim()}>Open</button>
   </form>
   {#if refusal ?? folders.error}<Callout tone="bad">{refusal ?? folders.error}</Callout>{/if}
   <div class="folders">
     {#if folders.value}
-      {@const { parent, children } = folders.value}
-      {#if parent !== null}<button class="row muted" onclick={() => browse(parent)}><ArrowUp /> Up one folder</button>{/if}
+      {const { parent, children } = $derived(folders.value)}
+      {#if parent !== null}<button class="row muted" onclick={() => browse(parent)}>
+          <ArrowUp /> Up one folder
+        </button>{/if}
       <Paged items={children} first={200}>
         {#snippet row(folder)}
           <button class="row" onclick={() => (folder.isMod ? open(folder.path) : browse(folder.path))}>

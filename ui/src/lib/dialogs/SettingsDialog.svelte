@@ -28,7 +28,13 @@
 
 {#snippet choice(workspace: string, policy: Policy | null, label: string, meaning: string)}
   <label class="row">
-    <input type="radio" name="ceiling" value={policy} bind:group={ceiling} onchange={() => save(workspace, policy)} />
+    <input
+      type="radio"
+      name="ceiling"
+      value={policy}
+      bind:group={ceiling}
+      onchange={() => save(workspace, policy)}
+    />
     <span class="name">{label}</span>
     <span class="muted small">{meaning}</span>
   </label>
@@ -37,21 +43,29 @@
 <Dialog title="Settings">
   <div class="inline">
     <h3 class="grow">Theme</h3>
-    <Segments label="Theme" options={{ system: "System", dark: "Dark", light: "Light" }} bind:value={preferences.theme} />
+    <Segments
+      label="Theme"
+      options={{ system: "System", dark: "Dark", light: "Light" }}
+      bind:value={preferences.theme}
+    />
   </div>
   {#if allowNotices}
     <div class="inline">
       <h3 class="grow">Notify me when a proposal waits</h3>
       {#if notices === null}
-        <button class="button" onclick={async () => (notices = await allowNotices())}>Allow notifications</button>
+        <button class="button" onclick={async () => (notices = await allowNotices())}>
+          Allow notifications
+        </button>
       {:else}
-        <span class="muted" role="status">{notices ? "Allowed" : "Blocked in this browser's site settings"}</span>
+        <span class="muted" role="status">
+          {notices ? "Allowed" : "Blocked in this browser's site settings"}
+        </span>
       {/if}
     </div>
   {/if}
   {#if app.workspace}
-    {@const { id, name, root, game, layers, agents } = app.workspace}
-    <section class="stack" role="radiogroup" aria-labelledby="ceiling">
+    {const { id, name, root, game, layers, agents } = $derived(app.workspace)}
+    <section class="stack" aria-labelledby="ceiling">
       <h3 id="ceiling" class="truncate">The most that any agent may do in {name}</h3>
       <div>
         {#each Object.entries(POLICIES) as [policy, { label, meaning }] (policy)}
@@ -74,7 +88,10 @@
         <dt>Folder</dt>
         <dd>{root}</dd>
         <dt>Game</dt>
-        <dd>{game ?? "Not found, so its art and text are stood in for. Start Sandtable with --game DIR to use it."}</dd>
+        <dd>
+          {game ??
+            "Not found, so its art and text are stood in for. Start Sandtable with --game DIR to use it."}
+        </dd>
         <dt>Layers</dt>
         <dd>{layers.join(" → ")}</dd>
         <dt>Version</dt>

@@ -40,8 +40,8 @@
     aria-label="Message"
     placeholder={prompt}
     bind:value={message}
-    onkeydown={(event) => !event.isComposing && ["enter", "mod+enter"].includes(chordOf(event)) && send(event)}
-  ></textarea>
+    onkeydown={(event) =>
+      !event.isComposing && ["enter", "mod+enter"].includes(chordOf(event)) && send(event)}></textarea>
   {#if failure}<Callout tone="bad">{failure}</Callout>{/if}
   <div class="inline">
     <span class="grow muted small">Enter sends. Shift+Enter starts a new line.</span>

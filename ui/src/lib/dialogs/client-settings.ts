@@ -1,6 +1,11 @@
 /** What to paste into each MCP client. */
 
-export const CLIENTS = { claudeCode: "Claude Code", codex: "Codex", vsCode: "VS Code", other: "Cursor and others" };
+export const CLIENTS = {
+  claudeCode: "Claude Code",
+  codex: "Codex",
+  vsCode: "VS Code",
+  other: "Cursor and others",
+};
 export type Client = keyof typeof CLIENTS;
 
 export type Server =
@@ -34,7 +39,10 @@ function codexTable(server: Server): string {
   const rows =
     server.type === "stdio"
       ? [`command = ${text(server.command)}`, `args = ${text(server.args)}`]
-      : [`url = ${text(server.url)}`, `http_headers = { Authorization = ${text(server.headers.Authorization)} }`];
+      : [
+          `url = ${text(server.url)}`,
+          `http_headers = { Authorization = ${text(server.headers.Authorization)} }`,
+        ];
   return ["[mcp_servers.sandtable]", ...rows].join("\n");
 }
 

@@ -28,7 +28,7 @@
 </script>
 
 {#snippet line({ kind, author, text, at }: Activity)}
-  {@const Icon = ICONS[kind]}
+  {const Icon = $derived(ICONS[kind])}
   <Icon class="muted" />
   {#if author}<strong class="truncate who">{author.name}</strong>{/if}
   {#if kind === "outside"}<span class="tag warning">Unreviewed</span>{/if}
@@ -40,7 +40,7 @@
 {#if items.length > 0}
   <Paged {items} first={100}>
     {#snippet row(item)}
-      {@const target = targetOf(item)}
+      {const target = $derived(targetOf(item))}
       {#if target}
         <button class="row small" onclick={() => review.open(target)}>{@render line(item)}</button>
       {:else}
@@ -49,7 +49,9 @@
     {/snippet}
   </Paged>
 {:else}
-  <Empty icon={icons.Activity} title="No activity yet">Agents' calls and edits made in other programs appear here.</Empty>
+  <Empty icon={icons.Activity} title="No activity yet">
+    Agents' calls and edits made in other programs appear here.
+  </Empty>
 {/if}
 
 <style>

@@ -16,7 +16,8 @@
     fetch: () => workspace.call("activity", {}),
     stamp: () => app.stamps.review,
   });
-  const count = (severity: string): number => stage.findings.value?.filter((finding) => finding.severity === severity).length ?? 0;
+  const count = (severity: string): number =>
+    stage.findings.value?.filter((finding) => finding.severity === severity).length ?? 0;
   const latest = $derived(activity.value?.[0]);
   const troubles = $derived(workspace.history.value?.troubles.length ?? 0);
 
@@ -36,7 +37,9 @@
       {#if count("error")}<span class="tag bad">{counted(count("error"), "error")}</span>{/if}
       {#if count("warning")}<span class="tag warning">{counted(count("warning"), "warning")}</span>{/if}
     </button>
-    <button aria-pressed={preferences.drawer === "activity"} onclick={() => toggle("activity")}>Activity</button>
+    <button aria-pressed={preferences.drawer === "activity"} onclick={() => toggle("activity")}>
+      Activity
+    </button>
     <button aria-pressed={preferences.drawer === "history"} onclick={() => toggle("history")}>
       History
       {#if troubles > 0}<span class="tag bad">Needs you</span>{/if}
@@ -44,7 +47,10 @@
     <span class="grow truncate muted small latest">
       {#if latest && !preferences.drawer}{latest.author?.name ?? "Unreviewed"}: {latest.text}{/if}
     </span>
-    <button aria-label={preferences.drawer ? "Fold away" : "Unfold"} onclick={() => toggle(preferences.drawer ?? "activity")}>
+    <button
+      aria-label={preferences.drawer ? "Fold away" : "Unfold"}
+      onclick={() => toggle(preferences.drawer ?? "activity")}
+    >
       {#if preferences.drawer}<ChevronDown />{:else}<ChevronUp />{/if}
     </button>
   </div>

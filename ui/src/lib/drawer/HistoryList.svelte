@@ -23,7 +23,9 @@
       <p>{message} The saved bytes are in <code>{savedAt}</code>.</p>
       {#if asks}
         <div class="inline">
-          <button class="button compact" onclick={() => settle(entry, false)}>Keep the files as they are</button>
+          <button class="button compact" onclick={() => settle(entry, false)}>
+            Keep the files as they are
+          </button>
           <button class="button compact" onclick={() => settle(entry, true)}>Put back the saved files</button>
         </div>
       {/if}
@@ -33,8 +35,8 @@
 {#if history.value?.entries.length}
   <Paged items={history.value.entries} first={100}>
     {#snippet row(entry)}
-      {@const { id, author, reason, summary, fileCount, undone, writtenAt: at } = entry}
-      {@const title = reason ?? capitalised(summary)}
+      {const { id, author, reason, summary, fileCount, undone, writtenAt: at } = $derived(entry)}
+      {const title = $derived(reason ?? capitalised(summary))}
       <div class="inline small">
         <button
           class="row grow"
@@ -44,7 +46,9 @@
           {#if author.isAgent}<Bot class="muted" />{:else}<User class="muted" />{/if}
           <span class="truncate" {title}>{title}</span>
           {#if undone}<span class="tag">Undone</span>{/if}
-          <span class="grow truncate muted about">{author.name} · {reason ? `${summary} · ` : ""}{counted(fileCount, "file")}</span>
+          <span class="grow truncate muted about">
+            {author.name} · {reason ? `${summary} · ` : ""}{counted(fileCount, "file")}
+          </span>
           <span class="muted time">{moment(at)}</span>
         </button>
         <button class="button quiet compact" onclick={() => workspace.reverse(entry)}>
@@ -54,7 +58,9 @@
     {/snippet}
   </Paged>
 {:else if history.value}
-  <Empty icon={History} title="Nothing written yet">Every write is listed here, with its diff and an exact undo.</Empty>
+  <Empty icon={History} title="Nothing written yet">
+    Every write is listed here, with its diff and an exact undo.
+  </Empty>
 {/if}
 
 <style>

@@ -22,8 +22,14 @@
     stamp: () => app.stamps.files,
     topic: ({ thing }: { thing: string }) => thing,
   };
-  const inspection = new Resource({ ...about, fetch: (asked: NonNullable<typeof question>) => workspace.call("inspect", asked) });
-  const usages = new Resource({ ...about, fetch: (asked: NonNullable<typeof question>) => workspace.call("usages", asked) });
+  const inspection = new Resource({
+    ...about,
+    fetch: (asked: NonNullable<typeof question>) => workspace.call("inspect", asked),
+  });
+  const usages = new Resource({
+    ...about,
+    fetch: (asked: NonNullable<typeof question>) => workspace.call("usages", asked),
+  });
 </script>
 
 <section class="scroll inspector" aria-label="Inspector">
@@ -31,7 +37,9 @@
   {#if stage.selected.length > 1}
     <div class="stack">
       <h2>{stage.selected.length} selected</h2>
-      <p class="muted small">Your agent can read this selection. Try telling it “move these two cells left”.</p>
+      <p class="muted small">
+        Your agent can read this selection. Try telling it “move these two cells left”.
+      </p>
       {#if review.proposal}<CommandButton id="comment" look="compact" />{/if}
       <Paged items={stage.selected} first={30}>
         {#snippet row({ id, label })}

@@ -17,14 +17,18 @@
       <PlaceLink path={stage.summary.path} line={1} />
     </header>
     {#if stage.summary.inherited}
-      <Callout>This comes from the game or a parent mod. An edit first copies its file into your mod.</Callout>
+      <Callout>
+        This comes from the game or a parent mod. An edit first copies its file into your mod.
+      </Callout>
     {/if}
   {/if}
   {#each notices as notice, index (index)}<Callout tone="warning">{notice}</Callout>{/each}
   {#if workspace.info.agents.length === 0}
     <section class="stack floating">
       <h3>Bring in an agent</h3>
-      <p class="muted small">Its edits appear here as proposals, for you to look at, comment on and approve.</p>
+      <p class="muted small">
+        Its edits appear here as proposals, for you to look at, comment on and approve.
+      </p>
       <CommandButton id="connect" look="primary" />
     </section>
   {/if}

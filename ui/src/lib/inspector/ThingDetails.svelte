@@ -37,7 +37,9 @@
   </header>
 
   {#if inspection.description.length > 0}
-    <p class="prose description on-canvas">{#each inspection.description as { text, color }, index (index)}<span style:color>{text}</span>{/each}</p>
+    <p class="prose description on-canvas">
+      {#each inspection.description as { text, color }, index (index)}<span style:color>{text}</span>{/each}
+    </p>
   {/if}
 
   {#if inspection.findings.length > 0}
@@ -49,7 +51,14 @@
   <dl>
     {#each inspection.facts as { label, parts }, index (index)}
       <dt class="muted">{label}</dt>
-      <dd class="prose">{#each parts as { text, thing }, index (index)}{#if thing}<button class="link" onclick={() => stage.find(thing)}>{text}</button>{:else}{text}{/if}{/each}</dd>
+      <dd class="prose">
+        {#each parts as { text, thing }, index (index)}{#if thing}<button
+              class="link"
+              onclick={() => stage.find(thing)}
+            >
+              {text}
+            </button>{:else}{text}{/if}{/each}
+      </dd>
     {/each}
   </dl>
 
@@ -61,13 +70,17 @@
   {/each}
 
   <section class="stack" aria-label="Used in">
-    <h3 class="heading">Used in {#if usages?.length}<span class="tag">{usages.length}</span>{/if}</h3>
+    <h3 class="heading">
+      Used in {#if usages?.length}<span class="tag">{usages.length}</span>{/if}
+    </h3>
     {#if usages?.length}
       <Paged items={usages} first={6}>
         {#snippet row({ path, line, role, within, uncertain })}
           <div class="usage small">
             <span class="prose">{within ?? role}</span>
-            {#if uncertain}<span class="tag warning" title="The name matches, but may mean something else">Maybe</span>{/if}
+            {#if uncertain}<span class="tag warning" title="The name matches, but may mean something else">
+                Maybe
+              </span>{/if}
             <div class="inline muted">
               {#if within}<code>{role}</code>{/if}
               <PlaceLink {path} {line} />
@@ -76,7 +89,9 @@
         {/snippet}
       </Paged>
     {:else}
-      <p class="muted small">{usagesError ?? (usages ? "Nothing else names it." : "Searching the workspace…")}</p>
+      <p class="muted small">
+        {usagesError ?? (usages ? "Nothing else names it." : "Searching the workspace…")}
+      </p>
     {/if}
   </section>
 

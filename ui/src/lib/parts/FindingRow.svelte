@@ -7,11 +7,18 @@
   const { finding, fixed = false }: { finding: Finding; fixed?: boolean } = $props();
   const { stage } = useWorkspace();
   const { path, start, symbol } = $derived(finding.location);
-  const Icon = $derived(fixed ? CircleCheck : { error: CircleX, warning: TriangleAlert, info: Info }[finding.severity]);
+  const Icon = $derived(
+    fixed ? CircleCheck : { error: CircleX, warning: TriangleAlert, info: Info }[finding.severity],
+  );
 </script>
 
 <div class="finding small">
-  <span class={fixed ? "fixed" : finding.severity} role="img" aria-label={fixed ? "Fixed" : finding.severity} title={finding.code}>
+  <span
+    class={fixed ? "fixed" : finding.severity}
+    role="img"
+    aria-label={fixed ? "Fixed" : finding.severity}
+    title={finding.code}
+  >
     <Icon />
   </span>
   <div class="grow text">

@@ -6,7 +6,11 @@
   const workspace = useWorkspace();
 </script>
 
-<button class="muted small truncate" title="Open {path} in your editor" onclick={() => workspace.openInEditor(path, line)}>
+<button
+  class="muted small truncate"
+  title="Open {path} in your editor"
+  onclick={() => workspace.openInEditor(path, line)}
+>
   {fileName(path)}:{line}
 </button>
 

@@ -7,14 +7,16 @@
 
 <div class="toasts stack" role="status" aria-label="Messages">
   {#each toasts.all as toast (toast)}
-    {@const Icon = ICONS[toast.tone]}
+    {const Icon = $derived(ICONS[toast.tone])}
     <div class="toast floating inline {toast.tone}">
       <Icon />
       <p class="grow prose">{toast.text}</p>
       {#if toast.action}
         <button class="button compact" onclick={() => toasts.act(toast)}>{toast.action.label}</button>
       {/if}
-      <button class="button quiet square" aria-label="Dismiss" onclick={() => toasts.dismiss(toast)}><X /></button>
+      <button class="button quiet square" aria-label="Dismiss" onclick={() => toasts.dismiss(toast)}>
+        <X />
+      </button>
     </div>
   {/each}
 </div>

@@ -10,7 +10,8 @@
 
   const unticked = $derived(new Set(review.divisible ? review.unticked : []));
   /** It is left out only because something that it needs is. */
-  const follows = ({ id }: Change): boolean => review.compared.current && leftOut.has(id) && !unticked.has(id);
+  const follows = ({ id }: Change): boolean =>
+    review.compared.current && leftOut.has(id) && !unticked.has(id);
   const isTicked = (change: Change): boolean => !unticked.has(change.id) && !follows(change);
   const count = $derived(group.changes.filter(isTicked).length);
   const total = $derived(group.changes.length);
@@ -25,13 +26,21 @@
         checked={count === total}
         indeterminate={count > 0 && count < total}
         disabled={group.changes.every(follows)}
-        onclick={() => review.setTicked(group.changes, group.changes.some(({ id }) => unticked.has(id)))}
+        onclick={() =>
+          review.setTicked(
+            group.changes,
+            group.changes.some(({ id }) => unticked.has(id)),
+          )}
       />
     {/if}
     {group.name}
     <span class="muted">{count === total ? total : `${count} of ${total}`}</span>
   </h3>
-  <Paged items={group.changes} first={total === first + 1 ? total : first} reach={group.changes.findIndex(({ id }) => id === review.currentId)}>
+  <Paged
+    items={group.changes}
+    first={total === first + 1 ? total : first}
+    reach={group.changes.findIndex(({ id }) => id === review.currentId)}
+  >
     {#snippet row(change)}<ChangeRow {change} ticked={isTicked(change)} follows={follows(change)} />{/snippet}
   </Paged>
 </section>

@@ -35,7 +35,9 @@
       <ChangeGroup {group} {leftOut} first={comparison.changes.length > SHORT_LIST ? 3 : SHORT_LIST} />
     {:else}
       <Empty icon={Diff} title="No changes to list">
-        {comparison.files.length > 0 ? "The source view shows how the files differ." : (comparison.obstacle ?? "Both sides are the same.")}
+        {comparison.files.length > 0
+          ? "The source view shows how the files differ."
+          : (comparison.obstacle ?? "Both sides are the same.")}
       </Empty>
     {/each}
     {@render findings("Fixed findings", comparison.fixedFindings, true)}

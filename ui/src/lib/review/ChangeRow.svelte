@@ -18,7 +18,7 @@
   }
 </script>
 
-<div class="change" class:out={!ticked} aria-current={isCurrent} {@attach revealed(isCurrent)}>
+<div class={["change", { out: !ticked }]} aria-current={isCurrent} {@attach revealed(isCurrent)}>
   {#if review.divisible}
     <input
       type="checkbox"

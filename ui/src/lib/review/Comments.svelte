@@ -46,7 +46,13 @@
   {#if subject}
     <div class="inline small subject">
       <span class="grow truncate">{subject}</span>
-      <button class="inline" aria-label="Comment on the whole proposal instead" onclick={() => conversation.reset()}><X /></button>
+      <button
+        class="inline"
+        aria-label="Comment on the whole proposal instead"
+        onclick={() => conversation.reset()}
+      >
+        <X />
+      </button>
     </div>
   {/if}
   <textarea
@@ -57,13 +63,16 @@
     placeholder="Tell the agent what to change"
     readonly={conversation.sending}
     bind:value={conversation.text}
-    {onkeydown}
-  ></textarea>
+    {onkeydown}></textarea>
   <div class="inline">
     <CommandButton id="pin" pressed={conversation.pinning} />
     <CommandButton id="copyFeedback" look="quiet compact" />
     <span class="grow"></span>
-    <button class="button" disabled={!conversation.text.trim() || conversation.sending} onclick={() => conversation.send()}>
+    <button
+      class="button"
+      disabled={!conversation.text.trim() || conversation.sending}
+      onclick={() => conversation.send()}
+    >
       Comment
     </button>
   </div>

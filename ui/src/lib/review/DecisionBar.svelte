@@ -13,16 +13,24 @@
   const { comparison } = $derived(review);
   const entryId = $derived(target.kind === "history" ? target.id : review.detail.value?.entry);
   const entry = $derived(workspace.history.value?.entries.find(({ id }) => id === entryId));
-  const part = $derived(comparison?.leftOut.length ? `${ticked(comparison).length} of ${comparison.changes.length}` : "");
+  const part = $derived(
+    comparison?.leftOut.length ? `${ticked(comparison).length} of ${comparison.changes.length}` : "",
+  );
   const outcome = $derived(
     comparison ? `${capitalised(comparison.summary)} · ${counted(comparison.files.length, "file")}` : "",
   );
-  const hindrance = $derived(decisions.hindrance === review.proposal?.problem ? "It cannot be approved as it stands." : decisions.hindrance);
+  const hindrance = $derived(
+    decisions.hindrance === review.proposal?.problem
+      ? "It cannot be approved as it stands."
+      : decisions.hindrance,
+  );
 </script>
 
 {#if review.proposal?.onTrial}
   <footer class="stack">
-    <p class="small muted">It is written to your files. Try it in the game, then keep it or put the files back.</p>
+    <p class="small muted">
+      It is written to your files. Try it in the game, then keep it or put the files back.
+    </p>
     <div class="inline">
       <CommandButton id="revert" look="large grow" />
       <CommandButton id="keep" look="primary large grow" />

@@ -5,7 +5,14 @@
   const { kind, decorative = false }: { kind: ChangeKind; decorative?: boolean } = $props();
 </script>
 
-<svg viewBox="0 0 16 16" width="14" height="14" role="img" aria-label={KINDS[kind].label} aria-hidden={decorative}>
+<svg
+  viewBox="0 0 16 16"
+  width="14"
+  height="14"
+  role="img"
+  aria-label={KINDS[kind].label}
+  aria-hidden={decorative}
+>
   <path d={KINDS[kind].shape} style:fill="var(--{kind})" />
   <path class="sign" d={KINDS[kind].sign} />
 </svg>

@@ -24,7 +24,11 @@
   </Callout>
 {/if}
 {#each detail.collisions as { proposal, author, message } (proposal)}
-  <Callout tone="warning"><strong>Collides with {author.name}.</strong> {message} {@render link(proposal)}</Callout>
+  <Callout tone="warning">
+    <strong>Collides with {author.name}.</strong>
+    {message}
+    {@render link(proposal)}
+  </Callout>
 {/each}
 {#if detail.stackedOn.length > 0}
   <Callout>
@@ -39,7 +43,9 @@
   </Callout>
 {:else if onlyNew && isEnabled(onlyNew)}
   <Callout>
-    {review.onlyNew ? `Only what changed since revision ${review.lastLook}.` : "Revised since your last look."}
+    {review.onlyNew
+      ? `Only what changed since revision ${review.lastLook}.`
+      : "Revised since your last look."}
     <button class="link" onclick={() => onlyNew.run()}>
       {review.onlyNew ? "Show the whole proposal" : "Show what is new"}
     </button>

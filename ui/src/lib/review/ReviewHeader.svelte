@@ -23,7 +23,7 @@
 <header class="stack">
   <div class="inline small muted top">
     {#if target.kind !== "proposal"}
-      {@const { Icon, label, tone } = OTHERS[target.kind]}
+      {const { Icon, label, tone } = $derived(OTHERS[target.kind])}
       <Icon />
       <span class="truncate">{target.author ?? "Outside Sandtable"}</span>
       <span class="time grow">{moment(target.at)}</span>
@@ -34,7 +34,12 @@
       <span class="time grow">{moment(review.proposal.updatedAt)}</span>
       <StatusTag proposal={review.proposal} />
     {/if}
-    <button class="button quiet square close" aria-label="Leave the review" title="Leave the review (Esc)" onclick={() => review.close()}>
+    <button
+      class="button quiet square close"
+      aria-label="Leave the review"
+      title="Leave the review (Esc)"
+      onclick={() => review.close()}
+    >
       <X />
     </button>
   </div>

@@ -23,7 +23,11 @@
 <ReviewHeader {target} />
 <div class="tabs" role="group" aria-label="Panel">
   {@render tab("changes", "Changes", review.comparison?.changes.length)}
-  {#if target.kind === "proposal"}{@render tab("comments", "Comments", review.detail.value?.comments.length)}{/if}
+  {#if target.kind === "proposal"}{@render tab(
+      "comments",
+      "Comments",
+      review.detail.value?.comments.length,
+    )}{/if}
   {@render tab("inspector", "Inspector")}
 </div>
 {#if review.tab === "comments"}
@@ -33,7 +37,9 @@
 {:else if stage.selected.length > 0}
   <Inspector />
 {:else}
-  <Empty icon={Crosshair} title="Nothing is selected">Click something on the canvas to read it as proposed.</Empty>
+  <Empty icon={Crosshair} title="Nothing is selected">
+    Click something on the canvas to read it as proposed.
+  </Empty>
 {/if}
 <DecisionBar {target} />
 

@@ -12,7 +12,7 @@
   const highlighted = $derived(!inPlace && conversation.highlighted === thread.first.id);
 </script>
 
-<article class="stack floating" class:highlighted {@attach revealed(highlighted)}>
+<article class={["stack floating", { highlighted }]} {@attach revealed(highlighted)}>
   {#if anchor}
     <button class="inline link small" onclick={() => conversation.goTo(anchor)}>
       <span class="pin">{thread.number}</span>

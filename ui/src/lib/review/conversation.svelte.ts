@@ -20,7 +20,9 @@ export class Conversation {
   /** By proposal, so that a look at another loses no words. */
   readonly #drafts = $state<Record<string, string>>({});
 
-  readonly threads: Thread[] = $derived.by(() => threadsOf(this.#workspace.review.detail.value?.comments ?? []));
+  readonly threads: Thread[] = $derived.by(() =>
+    threadsOf(this.#workspace.review.detail.value?.comments ?? []),
+  );
   readonly drafting: boolean = $derived(this.text.trim() !== "" || this.anchor !== null);
 
   constructor(workspace: Workspace) {
@@ -63,7 +65,12 @@ export class Conversation {
     this.sending = true;
     const sent = await attempt(async () => {
       const replyTo = this.replyTo?.first.id ?? null;
-      const { id } = await this.#workspace.call("addComment", { proposal, text, anchor: this.anchor, replyTo });
+      const { id } = await this.#workspace.call("addComment", {
+        proposal,
+        text,
+        anchor: this.anchor,
+        replyTo,
+      });
       this.#drafts[proposal] = "";
       this.reset();
       this.highlighted = replyTo ?? id;

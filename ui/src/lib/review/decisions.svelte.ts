@@ -17,7 +17,8 @@ export class Decisions {
     if (review.onlyNew) return "Show the whole proposal to approve it.";
     if (review.compared.error) return "It cannot be approved as it stands.";
     if (!review.compared.current) return "Checking…";
-    if (!review.comparison?.approval) return review.comparison?.obstacle ?? "It cannot be approved as it stands.";
+    if (!review.comparison?.approval)
+      return review.comparison?.obstacle ?? "It cannot be approved as it stands.";
     const elsewhere = review.mode !== "source" && !review.views.includes(stage.view ?? "");
     return elsewhere || stage.error ? "Look at the changes or their source to approve them." : "Drawing…";
   }
@@ -55,7 +56,10 @@ export class Decisions {
   requestChanges(message: string | null): Promise<boolean> {
     return this.#decide(async (proposal) => {
       await this.#workspace.call("requestChanges", { proposal, message });
-      toasts.done("Changes requested.", { label: "Copy feedback", run: () => void this.copyFeedback(proposal) });
+      toasts.done("Changes requested.", {
+        label: "Copy feedback",
+        run: () => void this.copyFeedback(proposal),
+      });
     });
   }
 

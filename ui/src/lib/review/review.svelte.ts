@@ -1,4 +1,12 @@
-import type { Approval, Change, Comparison, ProposalDetail, ProposalSummary, Side, Subject } from "../backend/wire";
+import type {
+  Approval,
+  Change,
+  Comparison,
+  ProposalDetail,
+  ProposalSummary,
+  Side,
+  Subject,
+} from "../backend/wire";
 import { Resource } from "../state/resource.svelte";
 import { toasts } from "../state/toasts.svelte";
 import type { Workspace } from "../state/workspace.svelte";
@@ -74,7 +82,9 @@ export class Review {
   readonly comparison: Comparison | null = $derived(this.compared.value);
   readonly views: string[] = $derived(this.comparison ? viewsOf(this.comparison) : []);
   readonly groups: Group[] = $derived(grouped(this.comparison?.changes ?? []));
-  readonly current: Change | undefined = $derived(this.comparison?.changes.find(({ id }) => id === this.currentId));
+  readonly current: Change | undefined = $derived(
+    this.comparison?.changes.find(({ id }) => id === this.currentId),
+  );
   readonly divisible: boolean = $derived(this.undecided && !this.onlyNew);
 
   /** Without a picture, the source is the only way to see it. */
@@ -144,7 +154,11 @@ export class Review {
   goTo(change: Change): void {
     const { stage } = this.#workspace;
     this.currentId = change.id;
-    this.place = { path: change.path, line: change.line, side: change.kind === "removed" ? "before" : "after" };
+    this.place = {
+      path: change.path,
+      line: change.line,
+      side: change.kind === "removed" ? "before" : "after",
+    };
     const mark = change.marks.find(({ view }) => view === stage.view) ?? change.marks[0];
     if (mark) stage.visit(mark.view, [mark.thing], [mark.before, mark.after]);
   }
@@ -163,7 +177,8 @@ export class Review {
 
   /** The person picked `thing` on the canvas. */
   notice(thing: string | undefined): void {
-    const changesIt = ({ marks }: Change): boolean => marks.some((mark) => mark.thing === thing && !mark.carried);
+    const changesIt = ({ marks }: Change): boolean =>
+      marks.some((mark) => mark.thing === thing && !mark.carried);
     this.currentId = this.comparison?.changes.find(changesIt)?.id ?? null;
     if (this.tab === "changes" && thing && !this.currentId) this.tab = "inspector";
     else if (this.tab === "inspector" && !thing) this.tab = "changes";
@@ -195,7 +210,8 @@ export class Review {
     const detail = this.detail.value;
     if (!detail) return null;
     if (detail.entry && !this.undecided) return { kind: "history", id: detail.entry };
-    if (this.onlyNew) return { kind: "proposal", id: target.id, revision, unticked: [], since: this.lastLook };
+    if (this.onlyNew)
+      return { kind: "proposal", id: target.id, revision, unticked: [], since: this.lastLook };
     return { kind: "proposal", id: target.id, revision, unticked, since: null };
   }
 

@@ -14,9 +14,13 @@
 </script>
 
 {#snippet item(proposal: ProposalSummary)}
-  {@const { id, title, author, summary, status, onTrial, commentCount } = proposal}
+  {const { id, title, author, summary, status, onTrial, commentCount } = $derived(proposal)}
   <li>
-    <button class="row item" aria-current={id === review.proposalId} onclick={() => review.open({ kind: "proposal", id })}>
+    <button
+      class="row item"
+      aria-current={id === review.proposalId}
+      onclick={() => review.open({ kind: "proposal", id })}
+    >
       <span class="inline">
         <span class="grow title">{title}</span>
         {#if isOpen(proposal) && proposal.seenRevision < proposal.revision}
@@ -25,7 +29,9 @@
       </span>
       <span class="inline muted small">
         <span class="grow truncate">{author.name} · {summary}</span>
-        {#if commentCount > 0}<span class="comments"><MessageSquare aria-label="Comments" role="img" />{commentCount}</span>{/if}
+        {#if commentCount > 0}<span class="comments">
+            <MessageSquare aria-label="Comments" role="img" />{commentCount}
+          </span>{/if}
       </span>
       {#if status !== "pending" || onTrial}<span class="inline"><StatusTag {proposal} /></span>{/if}
     </button>
@@ -33,7 +39,9 @@
 {/snippet}
 
 <section aria-label="Inbox">
-  <h2 class="row heading">Inbox {#if waiting > 0}<span class="tag accent">{waiting}</span>{/if}</h2>
+  <h2 class="row heading">
+    Inbox {#if waiting > 0}<span class="tag accent">{waiting}</span>{/if}
+  </h2>
   <ul>
     {#each inbox.filter(isOpen) as proposal (proposal.id)}
       {@render item(proposal)}
@@ -42,7 +50,11 @@
     {/each}
   </ul>
   {#if decided.length > 0}
-    <button class="row muted small" aria-expanded={decidedShown} onclick={() => (decidedShown = !decidedShown)}>
+    <button
+      class="row muted small"
+      aria-expanded={decidedShown}
+      onclick={() => (decidedShown = !decidedShown)}
+    >
       <span class="grow">{decided.length} decided</span>
       {#if decidedShown}<ChevronDown />{:else}<ChevronRight />{/if}
     </button>

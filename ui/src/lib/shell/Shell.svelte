@@ -20,7 +20,12 @@
 
   const { info }: { info: WorkspaceInfo } = $props();
   const app = useApp();
-  const workspace = provideWorkspace(new Workspace(app, untrack(() => info)));
+  const workspace = provideWorkspace(
+    new Workspace(
+      app,
+      untrack(() => info),
+    ),
+  );
   const { review, stage } = workspace;
   provideCommands({ ...reviewCommands(workspace), ...viewCommands(workspace), ...appCommands(app) });
 </script>

@@ -16,9 +16,13 @@
   <header class="inline">
     <img src={logo} alt="" width="22" height="22" />
     {#if app.workspaces.length > 1}
-      <select class="field grow" aria-label="Open folders" bind:value={() => workspace.info.id, (id) => app.choose(id)}>
+      <select
+        class="field grow"
+        aria-label="Open folders"
+        bind:value={() => workspace.info.id, (id) => app.choose(id)}
+      >
         {#each app.workspaces as { id, name } (id)}
-          {@const waiting = app.inboxes.value?.[id]?.filter(isWaiting).length}
+          {const waiting = $derived(app.inboxes.value?.[id]?.filter(isWaiting).length)}
           <option value={id}>{name}{waiting ? ` (${waiting})` : ""}</option>
         {/each}
       </select>

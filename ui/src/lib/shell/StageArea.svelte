@@ -11,12 +11,14 @@
   const { app, stage, review, views, decisions } = useWorkspace();
   const adapter = $derived(app.state.value?.adapter);
   const failure = $derived(views.error ?? (adapter?.state === "missing" ? adapter.message : stage.error));
-  const loading = $derived(app.opening || decisions.busy || views.loading || stage.scenes.loading || review.compared.loading);
+  const loading = $derived(
+    app.opening || decisions.busy || views.loading || stage.scenes.loading || review.compared.loading,
+  );
 </script>
 
 <div class="area">
   {#if loading}<Progress label="Loading" />{/if}
-  <div class:covered={review.mode === "source"}><Viewport /></div>
+  <div class={{ covered: review.mode === "source" }}><Viewport /></div>
   {#if review.mode === "source" && review.comparison}
     <SourceView comparison={review.comparison} />
   {:else if failure && app.link === "open"}
@@ -29,7 +31,8 @@
   {:else if views.value && !stage.view}
     <div class="cover">
       <Empty icon={Network} title="Nothing to draw yet">
-        This folder holds nothing that Sandtable can picture. Ask an agent to make something, or open another folder.
+        This folder holds nothing that Sandtable can picture. Ask an agent to make something, or open another
+        folder.
         <CommandButton id="openFolder" look="compact" />
       </Empty>
     </div>

@@ -13,14 +13,19 @@
 
 <footer class="inline small muted">
   <button class="inline agents" onclick={() => (app.dialog = agents.length > 0 ? "settings" : "connect")}>
-    <span class="dot" class:on={agents.length > 0}></span>
-    <span class="truncate">{agents.map(({ name, policy }) => `${name} (${policy})`).join(", ") || "No agent connected"}</span>
+    <span class={["dot", { on: agents.length > 0 }]}></span>
+    <span class="truncate">
+      {agents.map(({ name, policy }) => `${name} (${policy})`).join(", ") || "No agent connected"}
+    </span>
   </button>
   <button class="inline" title={policy.meaning} onclick={() => (app.dialog = "settings")}>
     <ShieldCheck /> Policy: {policy.label}
   </button>
   {#if adapter}
-    <span class="inline" title={adapter.state === "ready" ? `${adapter.name} (${adapter.backend})` : undefined}>
+    <span
+      class="inline"
+      title={adapter.state === "ready" ? `${adapter.name} (${adapter.backend})` : undefined}
+    >
       <Cpu />
       <span class="truncate">
         {#if adapter.state === "ready"}
@@ -31,7 +36,9 @@
       </span>
     </span>
   {/if}
-  <span class="grow truncate thing">{#if thing}<strong>{thing.label}</strong> · {thing.detail}{/if}</span>
+  <span class="grow truncate thing">
+    {#if thing}<strong>{thing.label}</strong> · {thing.detail}{/if}
+  </span>
 </footer>
 
 <style>

@@ -20,14 +20,24 @@
 
 <header class="inline">
   <CommandButton id="sidebar" />
-  <h1 class="truncate" class:visually-hidden={choices.size > 1}>{stage.view ? titleOf(stage.view) : workspace.info.name}</h1>
+  <h1 class={["truncate", { "visually-hidden": choices.size > 1 }]}>
+    {stage.view ? titleOf(stage.view) : workspace.info.name}
+  </h1>
   {#if choices.size > 1}
-    <select class="field" aria-label="Changed view" bind:value={() => stage.view ?? "", (view) => stage.introduce([view])}>
+    <select
+      class="field"
+      aria-label="Changed view"
+      bind:value={() => stage.view ?? "", (view) => stage.introduce([view])}
+    >
       {#each choices as view (view)}<option value={view}>{titleOf(view)}</option>{/each}
     </select>
   {/if}
   {#if variants.length > 1}
-    <select class="field small" aria-label="Variant" bind:value={() => stage.variant ?? variants[0]?.id ?? "", (id) => (stage.variant = id)}>
+    <select
+      class="field small"
+      aria-label="Variant"
+      bind:value={() => stage.variant ?? variants[0]?.id ?? "", (id) => (stage.variant = id)}
+    >
       {#each variants as { id, label } (id)}<option value={id}>{label}</option>{/each}
     </select>
   {/if}

@@ -7,16 +7,23 @@
   const workspace = useWorkspace();
   const { stage, review } = workspace;
 
-  const headingOf = ({ group, inherited }: ViewSummary): string => (inherited ? `${group}, inherited` : group);
-  const views = $derived((workspace.views.value ?? []).toSorted((a, b) => Number(a.inherited) - Number(b.inherited)));
+  const headingOf = ({ group, inherited }: ViewSummary): string =>
+    inherited ? `${group}, inherited` : group;
+  const views = $derived(
+    (workspace.views.value ?? []).toSorted((a, b) => Number(a.inherited) - Number(b.inherited)),
+  );
 </script>
 
 <div class="scroll views">
   {#each new Set(views.map(headingOf)) as heading (heading)}
-    {@const items = views.filter((view) => headingOf(view) === heading)}
+    {const items = $derived(views.filter((view) => headingOf(view) === heading))}
     <section aria-label={heading}>
       <h2 class="row heading">{heading}</h2>
-      <Paged {items} first={items[0]?.inherited ? 5 : 300} reach={items.findIndex(({ id }) => id === stage.view)}>
+      <Paged
+        {items}
+        first={items[0]?.inherited ? 5 : 300}
+        reach={items.findIndex(({ id }) => id === stage.view)}
+      >
         {#snippet row({ id, title, path, count })}
           <button
             class="row"
@@ -26,7 +33,8 @@
             {@attach revealed(id === stage.view)}
           >
             <span class="grow truncate">{title}</span>
-            {#if review.views.includes(id)}<span class="dot changed" role="img" aria-label="Changed"></span>{/if}
+            {#if review.views.includes(id)}<span class="dot changed" role="img" aria-label="Changed"
+              ></span>{/if}
             <span class="muted small count">{count}</span>
           </button>
         {/snippet}

@@ -28,7 +28,9 @@
       <CommandButton id="openFolder" look="primary large grow" />
       <CommandButton id="openDemo" look="large grow" />
     </div>
-    {#each app.state.value?.notices ?? [] as notice, index (index)}<Callout tone="warning">{notice}</Callout>{/each}
+    {#each app.state.value?.notices ?? [] as notice, index (index)}<Callout tone="warning">
+        {notice}
+      </Callout>{/each}
     {#if recent.length > 0}
       <section class="stack">
         <h2 class="heading">Recent</h2>

@@ -17,7 +17,9 @@
   const pinned = $derived(
     conversation.threads.flatMap((thread) => {
       const { anchor } = thread.first;
-      return anchor?.kind === "line" && anchor.path === diff.path ? [{ thread, at: lineOf(anchor, lines) }] : [];
+      return anchor?.kind === "line" && anchor.path === diff.path
+        ? [{ thread, at: lineOf(anchor, lines) }]
+        : [];
     }),
   );
 

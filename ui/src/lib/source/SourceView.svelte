@@ -18,12 +18,15 @@
 
   const toggled = $state<Record<string, boolean>>({});
   const open = $derived(
-    comparison.files.filter(({ path }, index) => toggled[path] ?? index < OPEN_AT_FIRST).map(({ path }) => path),
+    comparison.files
+      .filter(({ path }, index) => toggled[path] ?? index < OPEN_AT_FIRST)
+      .map(({ path }) => path),
   );
 
   const diffs = new Resource({
     question: () => ({ before: comparison.before, after: comparison.after, paths: open }),
-    fetch: ({ paths, ...sides }) => Promise.all(paths.map((path) => workspace.call("fileDiff", { ...sides, path }))),
+    fetch: ({ paths, ...sides }) =>
+      Promise.all(paths.map((path) => workspace.call("fileDiff", { ...sides, path }))),
     topic: () => review.target,
   });
 
@@ -44,9 +47,9 @@
   <div class="scroll files">
     {#if diffs.error}<Callout tone="bad">{diffs.error}</Callout>{/if}
     {#each comparison.files as { path, kind, addedLines, removedLines } (path)}
-      {@const isOpen = open.includes(path)}
-      {@const diff = isOpen ? diffs.value?.find((diff) => diff.path === path) : undefined}
-      {@const firstLine = diff?.hunks[0]?.find((line) => line.new !== null)?.new ?? 1}
+      {const isOpen = $derived(open.includes(path))}
+      {const diff = $derived(isOpen ? diffs.value?.find((diff) => diff.path === path) : undefined)}
+      {const firstLine = $derived(diff?.hunks[0]?.find((line) => line.new !== null)?.new ?? 1)}
       <article>
         <header class="inline">
           <button class="inline grow" aria-expanded={isOpen} onclick={() => (toggled[path] = !isOpen)}>
@@ -60,7 +63,8 @@
             class="button quiet square"
             aria-label="Open {path} in your editor"
             title="Open in editor"
-            onclick={() => workspace.openInEditor(path, review.place?.path === path ? review.place.line : firstLine)}
+            onclick={() =>
+              workspace.openInEditor(path, review.place?.path === path ? review.place.line : firstLine)}
           >
             <SquareArrowOutUpRight />
           </button>

@@ -4,7 +4,11 @@
   const { tokens }: { tokens: Token[] } = $props();
 </script>
 
-<code>{#each tokens as { text, syntax, marked }, index (index)}<span class={[syntax, { marked }]}>{text}</span>{/each}</code>
+<code>
+  {#each tokens as { text, syntax, marked }, index (index)}<span class={[syntax, { marked }]}>
+      {text}
+    </span>{/each}
+</code>
 
 <style>
   code {

@@ -11,13 +11,21 @@ export function numberOn(line: DiffLine, side: Side): number | null {
 
 export function anchorAt(path: string, line: DiffLine): Anchor & { kind: "line" } {
   const text = line.tokens.map((token) => token.text).join("");
-  return { kind: "line", path, line: line.new ?? line.old ?? 0, side: line.new === null ? "before" : "after", text };
+  return {
+    kind: "line",
+    path,
+    line: line.new ?? line.old ?? 0,
+    side: line.new === null ? "before" : "after",
+    text,
+  };
 }
 
 /** Lines shift between revisions, so a comment belongs to the nearest line that still reads as it did. */
 export function lineOf(anchor: Anchor & { kind: "line" }, lines: DiffLine[]): DiffLine | undefined {
   const away = (line: DiffLine): number => Math.abs((numberOn(line, anchor.side) ?? Infinity) - anchor.line);
-  const alike = lines.filter((line) => away(line) < Infinity && anchorAt(anchor.path, line).text === anchor.text);
+  const alike = lines.filter(
+    (line) => away(line) < Infinity && anchorAt(anchor.path, line).text === anchor.text,
+  );
   return alike.sort((a, b) => away(a) - away(b))[0];
 }
 

@@ -38,7 +38,9 @@ export class App {
   readonly inboxes: Resource<string[], Inboxes> = new Resource<string[], Inboxes>({
     question: () => this.workspaces.map(({ id }) => id),
     fetch: async (ids) => {
-      const pairs = ids.map(async (workspace) => [workspace, await backend.call("inbox", { workspace })] as const);
+      const pairs = ids.map(
+        async (workspace) => [workspace, await backend.call("inbox", { workspace })] as const,
+      );
       return Object.fromEntries(await Promise.all(pairs));
     },
     stamp: () => this.stamps.review + this.stamps.files,
@@ -77,7 +79,9 @@ export class App {
   async open(path: string | null): Promise<void> {
     this.opening = true;
     try {
-      const { id } = await (path === null ? backend.call("openDemo", {}) : backend.call("openWorkspace", { path }));
+      const { id } = await (path === null
+        ? backend.call("openDemo", {})
+        : backend.call("openWorkspace", { path }));
       this.choose(id);
       this.refresh("app");
     } finally {
@@ -94,7 +98,9 @@ export class App {
   #callAttention(inboxes: Inboxes, previous: Inboxes): void {
     const [fresh] = Object.entries(inboxes).flatMap(([id, inbox]) => arrivals(inbox, previous[id] ?? inbox));
     const notice =
-      fresh && !document.hasFocus() ? { title: `${fresh.author.name} proposes a change`, body: fresh.title } : null;
+      fresh && !document.hasFocus()
+        ? { title: `${fresh.author.name} proposes a change`, body: fresh.title }
+        : null;
     // A desktop that shows neither badges nor notices is no reason to trouble the person.
     backend.attention(Object.values(inboxes).flat().filter(isWaiting).length, notice).catch(console.warn);
   }

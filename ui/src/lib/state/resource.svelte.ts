@@ -27,7 +27,7 @@ interface Outcome<Value> {
 /** The answer to a question that changes. One is in flight at a time, so a burst of events costs two. */
 export class Resource<Question, Value> {
   readonly #query: Query<Question, Value>;
-  readonly #question = $derived.by(() => this.#query.question());
+  readonly #question: Question | null | typeof WAIT = $derived.by(() => this.#query.question());
   readonly #key = $derived(JSON.stringify(this.#question));
   readonly #stamp = $derived.by(() => this.#query.stamp?.());
   #outcome = $state.raw<Outcome<Value> | null>(null);
@@ -35,7 +35,8 @@ export class Resource<Question, Value> {
   #ended = false;
 
   readonly value: Value | null = $derived.by(() => {
-    const [question, outcome] = [this.#question, this.#outcome];
+    const question = this.#question;
+    const outcome = this.#outcome;
     if (question === null || !outcome) return null;
     return question === WAIT || this.#topicOf(question) === outcome.topic ? outcome.value : null;
   });
@@ -57,7 +58,7 @@ export class Resource<Question, Value> {
   }
 
   async #run(): Promise<void> {
-    const [question, key, stamp] = [this.#question, this.#key, this.#stamp];
+    const [question, key, stamp] = [this.#question, this.#key, this.#stamp] as const;
     if (question === null) this.#outcome = null;
     if (this.#busy || question === null || question === WAIT) return;
     this.#busy = true;
@@ -67,7 +68,7 @@ export class Resource<Question, Value> {
     );
     this.#busy = false;
     if (this.#ended) return;
-    const [now, topic, previous] = [this.#question, this.#topicOf(question), this.value];
+    const [now, topic, previous] = [this.#question, this.#topicOf(question), this.value] as const;
     if (now !== null && now !== WAIT && this.#topicOf(now) === topic) {
       // An equal answer keeps its identity, so that nothing downstream is done again.
       const same = JSON.stringify(answer.value) === JSON.stringify(previous);

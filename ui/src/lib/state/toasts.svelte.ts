@@ -61,5 +61,7 @@ export async function attempt(work: () => Promise<unknown>): Promise<boolean> {
 /** WebKit allows a copy only during the click, so text that is still on its way is handed over as a promise. */
 export function copy(text: string | Promise<string>): Promise<boolean> {
   const blob = Promise.resolve(text).then((text) => new Blob([text], { type: "text/plain" }));
-  return attempt(() => Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]));
+  return attempt(() =>
+    Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]),
+  );
 }

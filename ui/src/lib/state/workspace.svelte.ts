@@ -20,7 +20,9 @@ export class Workspace {
   readonly info: WorkspaceInfo = $derived.by(
     () => this.app.workspaces.find(({ id }) => id === this.#opened.id) ?? this.#opened,
   );
-  readonly inbox: ProposalSummary[] | undefined = $derived.by(() => this.app.inboxes.value?.[this.#opened.id]);
+  readonly inbox: ProposalSummary[] | undefined = $derived.by(
+    () => this.app.inboxes.value?.[this.#opened.id],
+  );
 
   readonly views = new Resource({
     question: () => ({ snapshot: null }),
@@ -55,7 +57,7 @@ export class Workspace {
   }
 
   call<M extends Method>(method: M, params: Omit<Params<M>, "workspace">): Promise<Results[M]> {
-    return backend.call(method, { workspace: this.#opened.id, ...params } as Params<M>);
+    return backend.call(method, { workspace: this.#opened.id, ...params } as unknown as Params<M>);
   }
 
   /** Leaves any review, and shows a view as it is on disk. */
@@ -108,7 +110,10 @@ export class Workspace {
       toasts.show({ text, tone: "agent", action: { label: "Show", run } });
     } else {
       run();
-      toasts.show({ text: message ? `${agent}: ${message}` : `${agent} is showing you this.`, tone: "agent" });
+      toasts.show({
+        text: message ? `${agent}: ${message}` : `${agent} is showing you this.`,
+        tone: "agent",
+      });
     }
   }
 }

@@ -7,7 +7,9 @@
 
 <div class="tools floating">
   <CommandButton id="zoomOut" />
-  <CommandButton id="actualSize" look="quiet compact"><span class="zoom">{Math.round(stage.zoom * 100)}%</span></CommandButton>
+  <CommandButton id="actualSize" look="quiet compact">
+    <span class="zoom">{Math.round(stage.zoom * 100)}%</span>
+  </CommandButton>
   <CommandButton id="zoomIn" />
   <CommandButton id="fit" />
 </div>

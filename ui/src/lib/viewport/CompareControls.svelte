@@ -61,7 +61,9 @@
     {/if}
 
     {#if conversation.pinning}
-      <p class="banner floating" role="status">Click something or drag a region to pin a comment. Esc cancels.</p>
+      <p class="banner floating" role="status">
+        Click something or drag a region to pin a comment. Esc cancels.
+      </p>
     {:else if layout === "onion"}
       <label class="banner floating inline">
         Before

@@ -47,7 +47,7 @@
   }
 </script>
 
-<div class="minimap floating" class:needless data-testid="minimap" aria-hidden="true">
+<div class={["minimap floating", { needless }]} data-testid="minimap" aria-hidden="true">
   <canvas
     bind:this={canvas}
     style:width="{area.width * scale}px"

@@ -23,7 +23,10 @@
   let backdrop = $state.raw<Tile<ImageBitmap> | null>(null);
 
   $effect(() => {
-    const created = new Surface(host, canvas, stage.camera, { onFrame, onError: (error) => stage.onTileError(error) });
+    const created = new Surface(host, canvas, stage.camera, {
+      onFrame,
+      onError: (error) => stage.onTileError(error),
+    });
     surface = created;
     gestures = new Gestures(workspace, host, picture);
     return () => created.destroy();
@@ -58,13 +61,14 @@
   <div
     bind:this={host}
     id="canvas"
-    class="viewport"
-    class:pointing={stage.hovered}
-    class:carrying={stage.lift?.state === "held"}
-    class:pinning={conversation.pinning}
+    class={[
+      "viewport",
+      { pointing: stage.hovered, carrying: stage.lift?.state === "held", pinning: conversation.pinning },
+    ]}
     data-testid="viewport"
     role="application"
-    aria-label="{stage.summary?.title ?? 'Canvas'}. Arrow keys select, with Shift they pan, and with Alt they move the selection."
+    aria-label="{stage.summary?.title ??
+      'Canvas'}. Arrow keys select, with Shift they pan, and with Alt they move the selection."
     tabindex="0"
     onpointerdown={(event) => gestures.down(event)}
     onpointermove={(event) => gestures.move(event)}

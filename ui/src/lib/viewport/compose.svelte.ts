@@ -20,7 +20,8 @@ export function composePicture({ stage, review, conversation }: Workspace): () =
   }
 
   function selectedOn(side: Side): Rect[] {
-    const find = (id: string): Rect | undefined => (side === "after" ? stage.thing(id) : stage.things.before.get(id))?.rect;
+    const find = (id: string): Rect | undefined =>
+      (side === "after" ? stage.thing(id) : stage.things.before.get(id))?.rect;
     return stage.selection.flatMap((id) => find(id) ?? []);
   }
 

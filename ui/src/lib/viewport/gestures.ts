@@ -52,7 +52,9 @@ export class Gestures {
     const thing = this.#thingAt(origin, this.#side(event));
     const plain = event.button === 0 && !this.spaceHeld;
     // From afar a drag means panning, wherever it begins.
-    const graspable = thing?.draggable && (thing.rect.width * stage.zoom >= SMALLEST_HANDLE || stage.selection.includes(thing.id));
+    const graspable =
+      thing?.draggable &&
+      (thing.rect.width * stage.zoom >= SMALLEST_HANDLE || stage.selection.includes(thing.id));
     let kind: Press["kind"] = "pan";
     if (plain && (event.shiftKey || conversation.pinning)) kind = "box";
     else if (plain && graspable && stage.editable) kind = "lift";
@@ -121,7 +123,11 @@ export class Gestures {
   /** Arrows walk from thing to thing; with Shift they pan, and with Alt they move the selected thing a cell. */
   arrow(event: KeyboardEvent): void {
     const { stage } = this.workspace;
-    const [direction, scene, [current]] = [DIRECTIONS[event.key], this.picture().after?.scene, stage.selected];
+    const [direction, scene, [current]] = [
+      DIRECTIONS[event.key],
+      this.picture().after?.scene,
+      stage.selected,
+    ];
     if (!direction || !scene) return;
     event.preventDefault();
     stage.camera.claim();
@@ -138,11 +144,15 @@ export class Gestures {
 
   #click({ origin, thing }: Press, view: string, adds: boolean): void {
     const { stage, conversation } = this.workspace;
-    const pin = this.picture().pins.find((pin) => distance(pinHead(pin, stage.zoom), origin) * stage.zoom <= PIN_RADIUS);
+    const pin = this.picture().pins.find(
+      (pin) => distance(pinHead(pin, stage.zoom), origin) * stage.zoom <= PIN_RADIUS,
+    );
     if (pin && pin.comment !== null) return conversation.highlight(pin.comment);
     if (conversation.pinning) {
       const spot = { x: origin.x - 12, y: origin.y - 12, width: 24, height: 24 };
-      return conversation.begin(thing ? { kind: "thing", view, thing: thing.id } : { kind: "region", view, rect: spot, things: [] });
+      return conversation.begin(
+        thing ? { kind: "thing", view, thing: thing.id } : { kind: "region", view, rect: spot, things: [] },
+      );
     }
     const kept = adds ? stage.selection.filter((id) => id !== thing?.id) : [];
     stage.select(!thing || (adds && stage.selection.includes(thing.id)) ? kept : [...kept, thing.id]);
@@ -152,7 +162,8 @@ export class Gestures {
   #thingAt(point: Point, side: Side): Thing | null {
     const picture = this.picture();
     const { things } = this.workspace.stage;
-    const ghosts = picture.layout === "after" ? picture.ghosts.flatMap(({ thing }) => things.before.get(thing) ?? []) : [];
+    const ghosts =
+      picture.layout === "after" ? picture.ghosts.flatMap(({ thing }) => things.before.get(thing) ?? []) : [];
     return thingAt(picture[side]?.scene.things ?? [], point) ?? thingAt(ghosts, point);
   }
 

@@ -44,7 +44,10 @@ export class Layers {
       this.beneath.clear();
       if (lift && after) {
         const ids = lift.things.map(({ id }) => id);
-        this.lifted.show({ ...sourceOf(after), only: ids, region: lift.things.map(({ rect }) => rect) }, null);
+        this.lifted.show(
+          { ...sourceOf(after), only: ids, region: lift.things.map(({ rect }) => rect) },
+          null,
+        );
         this.beneath.show({ ...sourceOf(after), without: ids }, null);
       }
     }

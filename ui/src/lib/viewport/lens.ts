@@ -18,7 +18,12 @@ export class Lens {
   ) {
     const scale = (this.scale = Math.fround(pose.zoom * ratio));
     const { x, y } = (this.#origin = { x: Math.round(pose.x * scale), y: Math.round(pose.y * scale) });
-    this.view = { x: x / scale, y: y / scale, width: size.width / pose.zoom, height: size.height / pose.zoom };
+    this.view = {
+      x: x / scale,
+      y: y / scale,
+      width: size.width / pose.zoom,
+      height: size.height / pose.zoom,
+    };
   }
 
   get zoom(): number {

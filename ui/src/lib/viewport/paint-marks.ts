@@ -13,7 +13,13 @@ const BADGE = 18;
 const SMALLEST_BADGE = 7;
 
 /** Marks changes in place. With `trails`, old places and the arrows from them are drawn too. */
-export function paintMarks(context: Context, lens: Lens, marks: ThingMark[], side: Side, trails: boolean): void {
+export function paintMarks(
+  context: Context,
+  lens: Lens,
+  marks: ThingMark[],
+  side: Side,
+  trails: boolean,
+): void {
   const view = grown(lens.view, BADGE / lens.zoom);
   const visible = marks.filter((mark) => overlaps(around([mark.before, mark.after]) ?? view, view));
   if (trails) paintTrails(context, lens, visible.filter(hasMoved));
@@ -69,7 +75,10 @@ function paintTrails(context: Context, lens: Lens, moves: ThingMark[]): void {
   }
   const width = clamp(lens.zoom * 3, 1, 2) * ratio;
   context.lineCap = context.lineJoin = "round";
-  for (const [style, extra] of [[`${INK}aa`, 2 * ratio], [color, 0]] as const) {
+  for (const [style, extra] of [
+    [`${INK}aa`, 2 * ratio],
+    [color, 0],
+  ] as const) {
     context.strokeStyle = style;
     context.lineWidth = width + extra;
     context.stroke(arrows);

@@ -44,7 +44,13 @@ interface OutlineStyle {
   fill?: string;
 }
 
-export function outline(context: Context, ratio: number, box: Rect, color: string, style: OutlineStyle): void {
+export function outline(
+  context: Context,
+  ratio: number,
+  box: Rect,
+  color: string,
+  style: OutlineStyle,
+): void {
   const width = Math.round(style.width * ratio);
   const { x, y, width: across, height: down } = grown(box, -width / 2);
   context.beginPath();
@@ -60,7 +66,10 @@ export function outline(context: Context, ratio: number, box: Rect, color: strin
   context.setLineDash([]);
 }
 
-function paintLanding(lift: Lift, ring: (rect: Rect, gap: number, color: string, style: OutlineStyle) => void): void {
+function paintLanding(
+  lift: Lift,
+  ring: (rect: Rect, gap: number, color: string, style: OutlineStyle) => void,
+): void {
   for (const thing of lift.things.filter(({ covered }) => !covered)) {
     const rect = shifted(thing.rect, lift.snapped);
     if (thing === lift.leader) ring(rect, 3, ACCENT, { width: 2, fill: `${ACCENT}1a` });

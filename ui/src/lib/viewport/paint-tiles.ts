@@ -14,7 +14,11 @@ export function paintTiles(context: Context, lens: Lens, layer: TileLayer): bool
     context.save();
     clip(context, [lens.rect(missing)]);
     const region = layer.source?.region?.filter((rect) => overlaps(rect, lens.view));
-    if (region) clip(context, region.map((rect) => lens.rect(rect)));
+    if (region)
+      clip(
+        context,
+        region.map((rect) => lens.rect(rect)),
+      );
     if (layer.backdrop) paintTile(context, lens, layer.backdrop);
     for (const tile of layer.earlier.tiles.values()) paintTile(context, lens, tile);
     context.restore();

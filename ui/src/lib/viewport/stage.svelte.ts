@@ -51,7 +51,9 @@ export class Stage {
     topic: () => this.#workspace.review.target,
   });
 
-  readonly views: ViewSummary[] = $derived.by(() => this.#comparedViews.value ?? this.#workspace.views.value ?? []);
+  readonly views: ViewSummary[] = $derived.by(
+    () => this.#comparedViews.value ?? this.#workspace.views.value ?? [],
+  );
   readonly #view: string | null = $derived.by(() => {
     const { review, info } = this.#workspace;
     const wanted = this.#chosen ?? preferences.views[info.root];
@@ -217,7 +219,11 @@ export class Stage {
     if (!view) return null;
     if (target && !comparison && !compared.error && !detail.error) return WAIT;
     const changed = marksIn(view, comparison?.changes ?? []).filter(({ carried }) => !carried);
-    return { view, comparison, options: { variant, reveal: [...this.#revealed, ...changed.map(({ thing }) => thing)] } };
+    return {
+      view,
+      comparison,
+      options: { variant, reveal: [...this.#revealed, ...changed.map(({ thing }) => thing)] },
+    };
   }
 
   #aim({ after, before }: Scenes): void {

@@ -82,7 +82,8 @@ export class Surface {
 
   #fitCamera(): void {
     const size = { width: this.host.clientWidth / this.#sides().length, height: this.host.clientHeight };
-    if (size.width !== this.camera.size.width || size.height !== this.camera.size.height) this.camera.resize(size);
+    if (size.width !== this.camera.size.width || size.height !== this.camera.size.height)
+      this.camera.resize(size);
   }
 
   #resize(): void {

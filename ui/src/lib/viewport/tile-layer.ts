@@ -161,7 +161,8 @@ export class TileLayer<Image extends { close(): void } = ImageBitmap> {
   }
 
   #backdropJob(): Job<Image> | null {
-    if (!this.hasBackdrop || !this.source || this.#backdropTicket || this.backdrop?.stale === false) return null;
+    if (!this.hasBackdrop || !this.source || this.#backdropTicket || this.backdrop?.stale === false)
+      return null;
     const ticket = (this.#backdropTicket = {});
     const { scene, bounds } = this.source;
     const bySide = BACKDROP_SIDE / Math.max(bounds.width, bounds.height);
@@ -224,7 +225,10 @@ export class TileLayer<Image extends { close(): void } = ImageBitmap> {
   }
 }
 
-function drop<Image extends { close(): void }>(level: Level<Image>, unwanted: (tile: Tile<Image>) => boolean): void {
+function drop<Image extends { close(): void }>(
+  level: Level<Image>,
+  unwanted: (tile: Tile<Image>) => boolean,
+): void {
   for (const [key, tile] of level.tiles) {
     if (!unwanted(tile)) continue;
     tile.image.close();
