@@ -14,3 +14,5 @@ export { freePort, run, serve, start } from "./programs.js";
 export { AGENT_TOKEN, FIXTURE_MOD, PROGRAM, REPOSITORY, sandbox, WINDOW_PROGRAM } from "./sandbox.js";
 export { eventually } from "./wait.js";
 export { desktop, KEY, noWindow, openWindow, sessionBus } from "./window.js";
+export { initialize, postMcp, rawRequest } from "./raw-http.js";
+export * as valdora from "./valdora.js";

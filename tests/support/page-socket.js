@@ -31,6 +31,7 @@ export async function pageSocket(box, uiUrl) {
     });
   const ask = (method, params = {}) => send({ request: { method, params } });
   const workspace = (await ask("appState")).workspaces[0]?.id;
+  const about = (method, params = {}) => ask(method, { workspace, ...params });
   return {
     socket,
     events,
@@ -38,7 +39,13 @@ export async function pageSocket(box, uiUrl) {
     /** The id of the first open mod. */
     workspace,
     /** Asks about that mod. */
-    about: (method, params = {}) => ask(method, { workspace, ...params }),
+    about,
     pixels: (pixels) => send({ pixels }),
+    /** Approves the whole of a proposal's latest revision. */
+    async approve(id) {
+      const { revision } = (await about("proposal", { proposal: id })).summary;
+      const subject = { kind: "proposal", id, revision, unticked: [], since: null };
+      return about("approve", { approval: (await about("compare", { subject })).approval, trial: false });
+    },
   };
 }
