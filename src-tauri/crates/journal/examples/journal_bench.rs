@@ -22,7 +22,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     time("open and first list", 31, |_| open()?.list())?;
     time("list", 31, |_| journal.list())?;
     let artifact = |index: usize| NewArtifact { bytes: index.to_string().into(), ..NewArtifact::default() };
-    time("store an artifact", 501, |round| journal.artifacts().put(artifact(round)))?;
+    let full = limits.artifact_max_entries;
+    for index in 0..full {
+        journal.artifacts().put(artifact(index))?;
+    }
+    time("store an artifact, full store", 31, |round| journal.artifacts().put(artifact(full + round)))?;
+    time("list artifacts, full store", 5, |_| journal.artifacts().list())?;
     for files in [100, 1000, 10_000] {
         journal.commit(plan(files, 0), &hooks)?;
         let applied = time(&format!("commit {files} files"), 1, |_| journal.commit(plan(files, 1), &hooks))?;

@@ -3,7 +3,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     fs::File,
     path::{Path, PathBuf},
     sync::Arc,
@@ -13,9 +13,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Hooks, Limits, Result, disk,
+    Error, Limits, Result, artifact_quota, disk,
     hash::sha256,
-    lock::Lock,
     manifest::now,
     pack::{self, Pack},
     record::Record,
@@ -180,18 +179,10 @@ impl Artifacts {
     }
 
     fn save(&self, artifact: &Artifact, json: &[u8], bytes: &[u8]) -> Result<()> {
-        let Limits { artifact_max_bytes, artifact_max_entries, .. } = self.store.limits;
-        let size = (json.len() + bytes.len()) as u64;
-        if size > artifact_max_bytes || artifact_max_entries == 0 {
-            let remedy = "Ask for less, or raise artifactMaxBytes or artifactMaxEntries";
-            let message =
-                format!("{} needs {size} bytes, more than the whole store. {remedy}.", artifact.name);
-            return Err(Error::new("ARTIFACT_STORAGE_LIMIT", message));
-        }
-        disk::create_private_folder(&self.folder)?;
-        let _lock = Lock::acquire(&self.store.storage.join("artifacts.lock"), &Hooks::default())?;
         let name = description_name(&artifact.sha256, &artifact.provenance_hash);
-        self.make_room(&artifact.sha256, &name, artifact_max_entries - 1, artifact_max_bytes - size)?;
+        let size = (json.len() + bytes.len()) as u64;
+        let _lock =
+            artifact_quota::reserve(&self.folder, &self.store.limits, size, [&artifact.sha256, &name])?;
         let path = self.folder.join(&artifact.sha256);
         if disk::hash(&path)?.map(hex::encode).as_ref() != Some(&artifact.sha256) {
             disk::publish(&path, bytes)?;
@@ -202,34 +193,6 @@ impl Artifacts {
         disk::attempt("date", &path, || {
             File::options().write(true).open(&path)?.set_modified(SystemTime::now())
         })
-    }
-
-    /// Cuts all but the new artifact's two files down to these limits, and removes what a crash left.
-    fn make_room(&self, new_hash: &str, new_name: &str, max_entries: usize, max_bytes: u64) -> Result<()> {
-        let (mut descriptions, mut unclaimed) = (Vec::new(), HashMap::new());
-        for name in disk::names(&self.folder)?.into_iter().filter(|name| name != new_hash && name != new_name)
-        {
-            match disk::metadata(&self.folder.join(&name))?.filter(|metadata| metadata.is_file()) {
-                Some(file) if name.ends_with(".json") => {
-                    descriptions.push((file.modified().ok(), name, file.len()))
-                }
-                Some(file) => drop(unclaimed.insert(name, file.len())),
-                None => {}
-            }
-        }
-        descriptions.sort();
-        let (mut kept, mut bytes) = (0, 0);
-        for (_, name, size) in descriptions.iter().rev().take(max_entries) {
-            let hash = name.split('-').next().unwrap_or_default();
-            bytes += size + unclaimed.get(hash).unwrap_or(&0);
-            if bytes > max_bytes {
-                break;
-            }
-            unclaimed.remove(hash);
-            kept += 1;
-        }
-        let evicted = descriptions[..descriptions.len() - kept].iter().map(|(_, name, _)| name);
-        evicted.chain(unclaimed.keys()).try_for_each(|name| disk::remove_file(&self.folder.join(name)))
     }
 }
 

@@ -5,6 +5,7 @@
 //! clears the mark; whoever next holds the lock and finds a mark takes that write back.
 
 mod admit;
+mod artifact_quota;
 mod artifacts;
 mod disk;
 mod error;

@@ -81,3 +81,17 @@ fn damage_and_newer_formats_are_reported() {
     edit_unseen(&description, "\"version\":1", "\"version\":2");
     refused(read(&journal, &stored, 0, 9), "ARTIFACT_FORMAT_NEWER", "Update Sandtable");
 }
+
+#[test]
+fn the_quota_holds_whatever_becomes_of_the_tally() {
+    let site = Site::limited(Limits { artifact_max_entries: 20, ..Limits::default() });
+    for index in 0..70 {
+        let (journal, name) = (site.open(), format!("{index:02}"));
+        journal.artifacts().put(artifact(&name, &name)).unwrap();
+        let names = names(&journal);
+        assert!((18.min(index + 1)..=20).contains(&names.len()) && names.ends_with(&[name]), "{names:?}");
+        if index % 15 == 0 {
+            fs::write(site.at("storage/artifacts.tally"), "{").unwrap();
+        }
+    }
+}
