@@ -101,6 +101,15 @@ impl Proposal {
         if self.status.is_open() && self.stale.is_some() { ProposalStatus::Stale } else { self.status }
     }
 
+    /// Why it is stale, or failed.
+    pub fn problem(&self) -> Option<&str> {
+        match self.shown_status() {
+            ProposalStatus::Stale => self.stale.as_deref(),
+            ProposalStatus::Failed => self.failure.as_deref(),
+            _ => None,
+        }
+    }
+
     /// Counted from 1.
     pub fn latest_revision(&self) -> u32 {
         self.revisions.len() as u32
@@ -128,6 +137,15 @@ impl Proposal {
     /// Records a verdict, for the agent to hear of.
     pub fn decide(&mut self, status: ProposalStatus) {
         (self.status, self.is_unread, self.updated_at) = (status, true, now());
+    }
+
+    /// Ends it with its pending revisions unwritten. If earlier ones were written, it is partly approved.
+    pub fn close(&mut self, status: ProposalStatus) {
+        let written = self.written_revisions();
+        if written > 0 {
+            self.left_out.push(format!("All after revision {written}, which was {}", status.in_words()));
+        }
+        self.decide(if written > 0 { ProposalStatus::PartlyApproved } else { status });
     }
 
     /// Records that `writing` reached the disk as `entry`.

@@ -37,6 +37,19 @@ impl ProposalStatus {
     pub fn is_open(self) -> bool {
         matches!(self, Self::Pending | Self::ChangesRequested | Self::Stale | Self::Failed)
     }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::ChangesRequested => "changes requested",
+            Self::Stale => "stale",
+            Self::Failed => "failed",
+            Self::Approved => "approved",
+            Self::PartlyApproved => "partly approved",
+            Self::Rejected => "rejected",
+            Self::Withdrawn => "withdrawn",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -16,7 +16,7 @@ use sandtable_scene::Point;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Finding};
+use crate::{Failure, Finding, Workbench};
 
 /// Declares each method once, for the request type, the dispatch and the TypeScript `Api`. A method
 /// runs the [`Workbench`] function of the same name.
@@ -35,6 +35,16 @@ macro_rules! methods {
             $($(#[doc = $doc])* pub $name: $result,)*
         }
 
+        impl Workbench {
+            pub fn request(&self, request: Request) -> Result<serde_json::Value, Failure> {
+                match request {
+                    $(Request::$variant { $($field),* } => {
+                        let result: $result = self.$name($($field),*)?;
+                        Ok(serde_json::to_value(result)?)
+                    })*
+                }
+            }
+        }
     };
 }
 
@@ -101,7 +111,7 @@ methods! {
 }
 
 /// News for the page. Most only say what to ask for again.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Event {
     /// `appState` has changed: workspaces, agents or the adapter.

@@ -1,0 +1,101 @@
+//! Who is calling, and whose draft is theirs.
+
+use std::path::PathBuf;
+
+use sandtable_review::{Author, Presence, now};
+use sha2::{Digest, Sha256};
+
+use crate::locks::Lock;
+use crate::session::Session;
+use crate::wire::Policy;
+use crate::{Failure, words};
+
+const PRESENCE: &str = "agent:";
+/// HTTP has no connection to lose, so an agent counts as present for this long after a call.
+const PRESENT_MS: i64 = 10 * 60 * 1000;
+
+#[derive(Debug, Clone)]
+pub struct Agent {
+    name: String,
+    token_digest: Option<String>,
+}
+
+impl Agent {
+    /// All clients that use one token are one agent.
+    pub fn with_token(token: &str, client_name: &str) -> Self {
+        Self { token_digest: Some(digest(token)), ..Self::on_stdio(client_name) }
+    }
+
+    /// Each live process has a draft of its own, and adopts one that was left under its client's name.
+    pub fn on_stdio(client_name: &str) -> Self {
+        let name = words::shorten(client_name.replace(char::is_control, " ").trim(), 80);
+        Self { name: if name.is_empty() { "An agent".into() } else { name }, token_digest: None }
+    }
+
+    pub(crate) fn author(&self) -> Author {
+        Author { name: self.name.clone(), is_agent: true }
+    }
+
+    /// Who owns a transaction. All of a person's stdio clients are one principal, so that a plan
+    /// outlives its process.
+    pub(crate) fn principal(&self) -> String {
+        self.token_digest.as_ref().map_or_else(|| "stdio".into(), |digest| format!("token-{digest}"))
+    }
+}
+
+/// Short, and safe in a file name.
+pub(crate) fn digest(text: impl AsRef<[u8]>) -> String {
+    hex::encode(&Sha256::digest(text)[..12])
+}
+
+impl Session {
+    /// The key under which the agent's proposals are stored.
+    pub(crate) fn agent_key(&self, agent: &Agent) -> Result<String, Failure> {
+        if agent.token_digest.is_some() {
+            return Ok(agent.principal());
+        }
+        let mut seats = self.seats.lock();
+        if let Some((key, _)) = seats.get(&agent.name) {
+            return Ok(key.clone());
+        }
+        let _no_one_is_counting = self.lock()?;
+        let prefix = format!("stdio-{}-", digest(&agent.name));
+        let with_work = self.store.open_proposals()?.into_iter().map(|proposal| proposal.agent);
+        let mut keys = with_work.filter(|key| key.starts_with(&prefix)).chain((0..).map(|seat| format!("{prefix}{seat}")));
+        loop {
+            let key = keys.next().expect("seats do not run out");
+            if let Some(lock) = Lock::try_exclusive(&self.seat_path(&key))? {
+                seats.insert(agent.name.clone(), (key.clone(), lock));
+                return Ok(key);
+            }
+        }
+    }
+
+    pub(crate) fn note_presence(&self, agent: &Agent, key: &str, policy: Policy) -> Result<(), Failure> {
+        let transport = if agent.token_digest.is_some() { "http" } else { "stdio" };
+        let presence =
+            Presence { name: agent.name.clone(), transport: transport.into(), policy: policy.name().into(), last_call_at: now() };
+        Ok(self.store.set(&format!("{PRESENCE}{key}"), Some(&(key, presence)))?)
+    }
+
+    pub(crate) fn present_agents(&self) -> Result<Vec<Presence>, Failure> {
+        let known: Vec<(String, Presence)> = self.store.settings(PRESENCE)?;
+        let is_on_stdio = |presence: &Presence| presence.transport == "stdio";
+        // Looking at a seat takes it for an instant, which must not turn away its owner.
+        let _lock = known.iter().any(|(_, presence)| is_on_stdio(presence)).then(|| self.lock()).transpose()?;
+        let mut present = Vec::new();
+        for (key, presence) in known {
+            let is_recent = now() - presence.last_call_at < PRESENT_MS;
+            if if is_on_stdio(&presence) { Lock::is_held(&self.seat_path(&key)) } else { is_recent } {
+                present.push(presence);
+            } else {
+                self.store.set::<()>(&format!("{PRESENCE}{key}"), None)?;
+            }
+        }
+        Ok(present)
+    }
+
+    fn seat_path(&self, key: &str) -> PathBuf {
+        self.folder.join(format!("{key}.lock"))
+    }
+}

@@ -1,0 +1,139 @@
+//! What an area, such as focus trees, gives the workbench. An area reads snapshots and never the disk.
+
+use std::sync::Arc;
+
+use sandtable_scene::{Point, Scene, Viewport};
+use sandtable_workspace::{Config, Content, Difference, Overlay, Snapshot};
+use serde_json::Value;
+
+use crate::text::Highlight;
+use crate::wire::{Change, Inspection, SceneOptions, Usage, Variant, ViewSummary};
+use crate::{Arguments, Failure, Finding, Guard, Reply, Tool};
+
+pub trait Area: Send + Sync {
+    /// Stored with proposals, and the start of its views' ids, as in `focus:<tree>`.
+    fn name(&self) -> &'static str;
+
+    /// A paragraph for the server's instructions.
+    fn instructions(&self) -> &'static str;
+
+    fn tools(&self) -> Vec<Tool>;
+
+    fn call(&self, tool: &str, arguments: Arguments, context: &Context) -> Result<Outcome, Failure>;
+
+    /// Works out one batch of the operations that its rewrites made. Stored proposals are replayed
+    /// through this, so an operation must keep its meaning in later versions.
+    fn apply(&self, snapshot: &Snapshot, operations: &[&Value]) -> Result<Applied, Refusal>;
+
+    /// All findings that a change to these files of the mod could add or fix.
+    fn check(&self, snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding>;
+
+    fn compare(&self, _between: &Between) -> Compared {
+        Compared::default()
+    }
+
+    /// `None` for a kind of file that it does not know.
+    fn highlight(&self, _path: &str, _content: &Content) -> Option<Arc<Highlight>> {
+        None
+    }
+
+    fn viewer(&self) -> Option<&dyn Viewer> {
+        None
+    }
+}
+
+/// The visible side of an area.
+pub trait Viewer: Send + Sync {
+    fn views(&self, snapshot: &Snapshot) -> Vec<ViewSummary>;
+
+    fn scene(&self, snapshot: &Snapshot, view: &str, options: &SceneOptions) -> Result<(Scene, Vec<Variant>), Failure>;
+
+    fn inspect(&self, snapshot: &Snapshot, view: &str, thing: &str) -> Result<Inspection, Failure>;
+
+    fn usages(&self, snapshot: &Snapshot, thing: &str) -> Vec<Usage>;
+
+    fn findings(&self, snapshot: &Snapshot, view: &str) -> Result<Vec<Finding>, Failure>;
+
+    /// The operation that moves a thing `by` scene pixels.
+    fn drop_thing(&self, snapshot: &Snapshot, view: &str, thing: &str, by: Point) -> Result<Value, Failure>;
+
+    /// A view that holds the thing, `view` if it does, and what an agent needs to know of it there.
+    fn find(&self, snapshot: &Snapshot, view: Option<&str>, thing: &str) -> Option<(String, Value)>;
+}
+
+pub struct Context<'a> {
+    /// With the caller's own pending work on top.
+    pub snapshot: &'a Snapshot,
+    pub config: &'a Config,
+}
+
+pub enum Outcome {
+    Reply(Reply),
+    Picture(Picture),
+    Rewrite(Rewrite),
+}
+
+pub struct Picture {
+    pub reply: Reply,
+    pub scene: Scene,
+    pub viewport: Viewport,
+    /// The file name under which it is kept when it is not sent inline.
+    pub name: String,
+    pub is_inline: bool,
+}
+
+pub struct Rewrite {
+    /// `FOCUS` gives the codes `FOCUS_CHANGES_APPLIED` and so on.
+    pub code_prefix: &'static str,
+    pub operations: Vec<Value>,
+    /// Added to the reply's data.
+    pub data: Arguments,
+}
+
+#[derive(Default)]
+pub struct Applied {
+    pub files: Overlay,
+    /// One for each operation.
+    pub traces: Vec<Trace>,
+    /// What it could not decide, or did beyond what it was asked.
+    pub notes: Vec<String>,
+    /// Old and new names, in order.
+    pub renames: Vec<(String, String)>,
+}
+
+/// What one operation did, by which part of a proposal can be left out.
+#[derive(Debug, Clone, Default)]
+pub struct Trace {
+    /// Matched against [`Change::keys`].
+    pub touches: Vec<String>,
+    /// It is left out along with any operation that touches one of these.
+    pub needs: Vec<String>,
+    pub files: Vec<String>,
+    pub guard: Option<Guard>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Refusal {
+    /// The index of the operation at fault.
+    pub operation: usize,
+    pub failure: Failure,
+}
+
+pub struct Between<'a> {
+    pub before: &'a Snapshot,
+    pub after: &'a Snapshot,
+    pub differences: &'a [Difference],
+    pub renames: &'a [(String, String)],
+}
+
+#[derive(Default)]
+pub struct Compared {
+    pub changes: Vec<Change>,
+    /// The files in which nothing differs beyond `changes`. Any other gets a row of its own.
+    pub explained: Vec<String>,
+}
+
+/// The key of the change that stands for a whole file.
+pub fn file_key(path: &str) -> String {
+    format!("file:{path}")
+}

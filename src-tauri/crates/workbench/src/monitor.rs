@@ -1,0 +1,154 @@
+//! Tells the page what other programs did: agents in other processes, editors, git.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use sandtable_journal::{Hash, State};
+use sandtable_review::{ActivityKind, NewActivity, Presence, SavedFile, now};
+use sandtable_workspace::{Content, Difference, Snapshot, is_text, split_path};
+
+use crate::changes::hash_of;
+use crate::session::Session;
+use crate::wire::{Event, Policy};
+use crate::{Failure, Workbench, words};
+
+const PERIOD: Duration = Duration::from_millis(40);
+const PRESENCE_PERIOD: Duration = Duration::from_secs(2);
+/// How far apart two processes may notice one change.
+const SLACK_MS: i64 = 3000;
+const LATEST_OUTSIDE: &str = "latestOutsideEdit";
+
+type Texts = BTreeMap<Arc<str>, Arc<Content>>;
+
+/// Runs until the session is dropped.
+pub(crate) fn start(workbench: Weak<Workbench>, session: &Arc<Session>) {
+    let signals: Vec<(i64, serde_json::Value)> = session.store.signals(0).unwrap_or_default();
+    let disk = session.files.snapshot();
+    let session = Arc::downgrade(session);
+    std::thread::spawn(move || {
+        let mut monitor = Monitor {
+            looked_at: now(),
+            snapshot: disk.id(),
+            texts: own_texts(&disk, &Texts::new()),
+            stamp: None,
+            signal: signals.last().map_or(0, |(number, _)| *number),
+            attendance: Default::default(),
+            counted_at: Instant::now(),
+        };
+        drop(disk);
+        while let Some((workbench, session)) = workbench.upgrade().zip(session.upgrade()) {
+            if let Err(failure) = monitor.look(&workbench, &session) {
+                tracing::warn!("{failure}");
+            }
+            drop((workbench, session));
+            std::thread::sleep(PERIOD);
+        }
+    });
+}
+
+struct Monitor {
+    snapshot: u64,
+    /// The mod's text files, without which an outside edit would have no before.
+    texts: Texts,
+    looked_at: i64,
+    stamp: Option<(i64, u64)>,
+    signal: i64,
+    attendance: (Vec<Presence>, Option<Policy>, Vec<String>),
+    counted_at: Instant,
+}
+
+impl Monitor {
+    fn look(&mut self, workbench: &Workbench, session: &Session) -> Result<(), Failure> {
+        let workspace = || session.id.clone();
+        let (started_at, disk) = (now(), session.files.settled_snapshot());
+        if std::mem::replace(&mut self.snapshot, disk.id()) != disk.id() {
+            workbench.emit(&Event::Files { workspace: workspace() });
+            self.record_outside_edits(session, &disk)?;
+            workbench.standings(session, &session.lock()?)?;
+        }
+        self.looked_at = started_at;
+
+        let stamp = Some(session.store.stamp()?);
+        let has_news = std::mem::replace(&mut self.stamp, stamp) != stamp;
+        if has_news {
+            workbench.emit(&Event::Review { workspace: workspace() });
+            for (number, signal) in session.store.signals::<serde_json::Value>(self.signal)? {
+                self.signal = number;
+                let mut event = serde_json::from_value(signal)?;
+                if let Event::Show { workspace: theirs, .. } | Event::Raise { workspace: theirs } = &mut event {
+                    *theirs = workspace();
+                }
+                workbench.emit(&event);
+            }
+        }
+        if has_news || self.counted_at.elapsed() > PRESENCE_PERIOD {
+            self.counted_at = Instant::now();
+            let attendance = (session.present_agents()?, session.ceiling()?, session.files.notices());
+            if std::mem::replace(&mut self.attendance, attendance) != self.attendance {
+                workbench.emit(&Event::App);
+            }
+        }
+        Ok(())
+    }
+
+    fn record_outside_edits(&mut self, session: &Session, disk: &Snapshot) -> Result<(), Failure> {
+        let texts = own_texts(disk, &self.texts);
+        let old = std::mem::replace(&mut self.texts, texts);
+        let paths: BTreeSet<&Arc<str>> = old.keys().chain(self.texts.keys()).collect();
+        let difference = |path: &Arc<str>| Difference {
+            path: path.to_string(),
+            before: old.get(path).cloned(),
+            after: self.texts.get(path).cloned(),
+        };
+        let mut edits: Vec<Difference> = paths.into_iter().filter(|&path| old.get(path) != self.texts.get(path)).map(difference).collect();
+        if edits.is_empty() {
+            return Ok(());
+        }
+
+        let _no_write_is_under_way = session.lock()?;
+        let ours = self.written_lately(session)?;
+        edits.retain(|edit| !ours.contains(&(edit.path.clone(), edit.after.as_ref().map(|after| after.sha256()))));
+        let hash = hash_of(&edits);
+        let latest: Option<(String, i64)> = session.store.setting(LATEST_OUTSIDE)?;
+        if edits.is_empty() || latest.is_some_and(|(known, at)| known == hash && at > self.looked_at - SLACK_MS) {
+            return Ok(());
+        }
+        session.store.set(LATEST_OUTSIDE, Some(&(hash, now())))?;
+        let names = words::some_of(edits.iter().map(|edit| split_path(&edit.path).1));
+        let bytes = |content: Option<Arc<Content>>| content.map(|content| content.bytes().to_vec());
+        let saved = |edit: Difference| SavedFile { path: edit.path, before: bytes(edit.before), after: bytes(edit.after) };
+        session.record(NewActivity {
+            kind: ActivityKind::Outside,
+            author: None,
+            text: format!("{names} changed outside Sandtable"),
+            proposal: None,
+            entry: None,
+            files: edits.into_iter().map(saved).collect(),
+        });
+        Ok(())
+    }
+
+    /// The versions of files that any process's journal put in place since the last look.
+    fn written_lately(&self, session: &Session) -> Result<HashSet<(String, Option<Hash>)>, Failure> {
+        let mut versions = HashSet::new();
+        for manifest in session.journal.list()?.manifests {
+            if manifest.state == State::Planned || (manifest.updated_at as i64) < self.looked_at - SLACK_MS {
+                continue;
+            }
+            // An applied entry's before can only have come back from outside.
+            let may_be_before = manifest.state != State::Applied || manifest.failure.is_some();
+            for file in manifest.files {
+                versions.extend(may_be_before.then(|| (file.path.clone(), file.before.map(|blob| blob.sha256))));
+                versions.insert((file.path, file.after.map(|blob| blob.sha256)));
+            }
+        }
+        Ok(versions)
+    }
+}
+
+/// A file that is locked for the moment keeps the version that is `known`.
+fn own_texts(disk: &Snapshot, known: &Texts) -> Texts {
+    let files = disk.own_files().into_iter().filter(|file| is_text(&file.path));
+    files.filter_map(|file| Some((file.path.clone(), disk.read(&file).ok().or_else(|| known.get(&file.path).cloned())?))).collect()
+}

@@ -1,0 +1,10 @@
+//! The methods of [`crate::wire::Request`].
+
+mod app;
+mod compare;
+mod editor;
+mod history;
+mod inbox;
+mod views;
+
+pub(crate) use views::SELECTION;

@@ -1,0 +1,188 @@
+//! Source text for the page: coloured lines, and diffs with word-level marks.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline, group_diff_ops};
+
+use crate::wire::{DiffLine, Syntax, Token};
+
+/// After this, the rest is shown as replaced whole: still exact, but no longer the shortest diff.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// Marks within a larger replacement would be noise.
+const MAX_MARKED_LINES: usize = 40;
+const MAX_MARKED_BYTES: usize = 16 << 10;
+
+/// The offset at which each stretch of one colour starts, ascending.
+#[derive(Debug, Default)]
+pub struct Highlight(pub Vec<(u32, Syntax)>);
+
+/// Part of a file.
+#[derive(Clone)]
+pub struct Passage<'a> {
+    pub source: &'a [u8],
+    pub highlight: &'a Highlight,
+    pub range: Range<usize>,
+    pub first_line: u32,
+    /// How many leading blanks to leave out of each line.
+    pub outdent: usize,
+}
+
+impl<'a> Passage<'a> {
+    pub fn whole(source: &'a [u8], highlight: &'a Highlight) -> Self {
+        Self { source, highlight, range: 0..source.len(), first_line: 1, outdent: 0 }
+    }
+
+    pub fn lines(&self) -> Vec<Vec<Token>> {
+        self.line_ranges().into_iter().map(|line| self.tokens(line, &[])).collect()
+    }
+
+    fn line_ranges(&self) -> Vec<Range<usize>> {
+        let mut start = self.range.start;
+        let next = |line: &[u8]| {
+            let blanks = line.iter().take(self.outdent).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+            start += line.len();
+            start - line.len() + blanks..start
+        };
+        lines_of(&self.source[self.range.clone()]).into_iter().map(next).collect()
+    }
+
+    fn slices(&self, ranges: &[Range<usize>]) -> Vec<&'a [u8]> {
+        ranges.iter().map(|range| &self.source[range.clone()]).collect()
+    }
+
+    /// `marks` are ascending.
+    fn tokens(&self, line: Range<usize>, marks: &[Range<usize>]) -> Vec<Token> {
+        let line_end = self.source[line.clone()].iter().rev().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        let (mut at, end) = (line.start, line.end - line_end);
+        let mut tokens: Vec<Token> = Vec::new();
+        while at < end {
+            let stretches = &self.highlight.0;
+            let next = stretches.partition_point(|&(start, _)| start as usize <= at);
+            let syntax = next.checked_sub(1).map_or(Syntax::Plain, |index| stretches[index].1);
+            let mark = marks.get(marks.partition_point(|mark| mark.end <= at));
+            let marked = mark.is_some_and(|mark| mark.start <= at);
+            let mark_edge = mark.map_or(end, |mark| if marked { mark.end } else { mark.start });
+            let stop = stretches.get(next).map_or(end, |&(start, _)| start as usize).min(mark_edge).min(end);
+            let text = String::from_utf8_lossy(&self.source[at..stop]);
+            match tokens.last_mut() {
+                Some(last) if (last.syntax, last.marked) == (syntax, marked) => last.text += &text,
+                _ => tokens.push(Token { text: text.into(), syntax, marked }),
+            }
+            at = stop;
+        }
+        tokens
+    }
+
+    /// Words, runs of blanks and single signs.
+    fn words(&self, lines: &[Range<usize>]) -> Vec<Range<usize>> {
+        let is_wordy = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.".contains(byte);
+        let joins = |a: &u8, b: &u8| (is_wordy(a) && is_wordy(b)) || (a.is_ascii_whitespace() && b.is_ascii_whitespace());
+        let mut words = Vec::new();
+        for line in lines {
+            let mut start = line.start;
+            for word in self.source[line.clone()].chunk_by(joins) {
+                words.push(start..start + word.len());
+                start += word.len();
+            }
+        }
+        words
+    }
+}
+
+/// Hunks with `context` lines around each change. `None` if they would exceed `max_lines`.
+pub fn diff(old: &Passage, new: &Passage, context: usize, max_lines: usize) -> Option<Vec<Vec<DiffLine>>> {
+    let (old_lines, new_lines) = (old.line_ranges(), new.line_ranges());
+    let groups = group_diff_ops(operations(&old.slices(&old_lines), &new.slices(&new_lines)), context);
+    if groups.iter().flatten().map(|op| op.old_range().len() + op.new_range().len()).sum::<usize>() > max_lines {
+        return None;
+    }
+    let lines_of_op = |op: &DiffOp| -> Vec<DiffLine> {
+        let (tag, old_range, new_range) = op.as_tag_tuple();
+        let (old_number, new_number) = (|at: usize| Some(old.first_line + at as u32), |at: usize| Some(new.first_line + at as u32));
+        if tag == DiffTag::Equal {
+            let line = |(o, n): (usize, usize)| DiffLine { old: old_number(o), new: new_number(n), tokens: new.tokens(new_lines[n].clone(), &[]) };
+            return old_range.zip(new_range).map(line).collect();
+        }
+        let (old_marks, new_marks) = word_marks(old, &old_lines[old_range.clone()], new, &new_lines[new_range.clone()]);
+        let went = old_range.map(|at| DiffLine { old: old_number(at), new: None, tokens: old.tokens(old_lines[at].clone(), &old_marks) });
+        let came = new_range.map(|at| DiffLine { old: None, new: new_number(at), tokens: new.tokens(new_lines[at].clone(), &new_marks) });
+        went.chain(came).collect()
+    };
+    Some(groups.iter().map(|group| group.iter().flat_map(lines_of_op).collect()).collect())
+}
+
+/// Added and removed.
+pub(crate) fn count_changed_lines(old: &[u8], new: &[u8]) -> (u32, u32) {
+    let changed = operations(&lines_of(old), &lines_of(new)).into_iter().filter(|op| op.tag() != DiffTag::Equal);
+    changed.fold((0, 0), |(added, removed), op| (added + op.new_range().len() as u32, removed + op.old_range().len() as u32))
+}
+
+/// In the unified format, with each line's bytes as they are.
+pub(crate) fn unified(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let (old_lines, new_lines) = (lines_of(old), lines_of(new));
+    let mut patch = format!("--- a/{path}\n+++ b/{path}\n").into_bytes();
+    for group in group_diff_ops(operations(&old_lines, &new_lines), 3) {
+        patch.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&group)).bytes());
+        for (tag, old_range, new_range) in group.iter().map(DiffOp::as_tag_tuple) {
+            let (sign, came) = if tag == DiffTag::Equal { (b' ', &[][..]) } else { (b'-', &new_lines[new_range]) };
+            for (sign, line) in old_lines[old_range].iter().map(|line| (sign, line)).chain(came.iter().map(|line| (b'+', line))) {
+                patch.push(sign);
+                patch.extend_from_slice(line);
+                if !line.ends_with(b"\n") {
+                    patch.extend_from_slice(b"\n\\ No newline at end of file\n");
+                }
+            }
+        }
+    }
+    patch
+}
+
+fn lines_of(source: &[u8]) -> Vec<&[u8]> {
+    source.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(Instant::now() + PATIENCE))
+}
+
+type Marks = Vec<Range<usize>>;
+
+fn word_marks(old: &Passage, old_lines: &[Range<usize>], new: &Passage, new_lines: &[Range<usize>]) -> (Marks, Marks) {
+    let is_markable = |lines: &[Range<usize>]| {
+        (1..=MAX_MARKED_LINES).contains(&lines.len()) && lines.iter().map(Range::len).sum::<usize>() <= MAX_MARKED_BYTES
+    };
+    let (mut old_marks, mut new_marks) = (Marks::new(), Marks::new());
+    if is_markable(old_lines) && is_markable(new_lines) {
+        let (old_words, new_words) = (old.words(old_lines), new.words(new_lines));
+        for op in operations(&old.slices(&old_words), &new.slices(&new_words)).iter().filter(|op| op.tag() != DiffTag::Equal) {
+            old_marks.extend_from_slice(&old_words[op.old_range()]);
+            new_marks.extend_from_slice(&new_words[op.new_range()]);
+        }
+    }
+    (old_marks, new_marks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_changed_word_is_marked() {
+        let plain = Highlight::default();
+        let (old, new) = (Passage::whole(b"a\r\ncost = 10\r\n", &plain), Passage::whole(b"a\r\ncost = 5\r\n", &plain));
+        let shown = |line: &DiffLine| {
+            let text = line.tokens.iter().map(|token| if token.marked { format!("[{}]", token.text) } else { token.text.clone() });
+            (line.old, line.new, text.collect::<String>())
+        };
+        let lines: Vec<_> = diff(&old, &new, 3, 100).unwrap().concat().iter().map(shown).collect();
+        assert_eq!(lines, [(Some(1), Some(1), "a".into()), (Some(2), None, "cost = [10]".into()), (None, Some(2), "cost = [5]".into())]);
+        assert_eq!(diff(&old, &new, 3, 2), None);
+    }
+
+    #[test]
+    fn a_patch_keeps_bytes_and_notes_a_missing_line_end() {
+        let expected = b"--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n \xE9\r\n-b\n\\ No newline at end of file\n+c\n";
+        assert_eq!(unified("f", b"\xE9\r\nb", b"\xE9\r\nc\n"), expected);
+    }
+}
