@@ -49,6 +49,18 @@ export function stdioAgent(
   );
 }
 
+/** Starts another MCP server, through the shell, in the mod's folder. */
+export function peerAgent(box, command) {
+  const server = {
+    command: "sh",
+    args: ["-c", `exec ${command}`],
+    cwd: box.mod,
+    env: box.env,
+    stderr: "ignore",
+  };
+  return connect(box, GENERATIONS.session, "test-agent", new StdioClientTransport(server));
+}
+
 async function connect(box, sdk, name, transport) {
   const client = sdk.client({ name, version: "1.0.0" });
   box.defer(() => client.close());

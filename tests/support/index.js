@@ -6,7 +6,7 @@
 //
 // All of them are stopped, and the sandbox is deleted, when the test ends.
 
-export { httpAgent, stdioAgent } from "./agents.js";
+export { httpAgent, peerAgent, stdioAgent } from "./agents.js";
 export { launchBrowser } from "./browser.js";
 export { changedFiles, readTree } from "./files.js";
 export { pageSocket } from "./page-socket.js";

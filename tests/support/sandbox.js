@@ -52,6 +52,6 @@ export async function sandbox(t, { mod = FIXTURE_MOD } = {}) {
     /** @param {() => any} step */
     defer: (step) => void steps.push(step),
   };
-  if (mod) await cp(mod, box.mod, { recursive: true });
+  if (mod) await cp(mod, box.mod, { recursive: true, preserveTimestamps: true });
   return box;
 }

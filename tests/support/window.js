@@ -111,6 +111,15 @@ function page(session) {
     /** Calls the workbench through the page's own door. */
     ask: (method, params = {}) =>
       evaluate((request) => window.__TAURI_INTERNALS__.invoke("request", { request }), { method, params }),
+    /** Waits until all that the canvas shows is sharp and current, and gives its scene and camera. */
+    settled: () =>
+      eventually("the canvas to settle", () =>
+        evaluate(() => {
+          const { settled, scene, camera } = document.querySelector("[data-testid=viewport]").dataset;
+          const [x, y, zoom] = camera.split(",").map(Number);
+          return settled === "true" && { scene: Number(scene), x, y, zoom };
+        }),
+      ),
     text: () => evaluate(() => document.body.innerText),
     click: async (selector, text = "") =>
       session("POST", `/element/${(await find(selector, text))[ELEMENT]}/click`, {}),

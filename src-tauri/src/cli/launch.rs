@@ -30,7 +30,12 @@ fn run(mut command: Command) -> std::io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(&mut command))
 }
 
+/// A windowed program cannot write to the console, so its messages are passed on.
 #[cfg(not(unix))]
 fn run(mut command: Command) -> std::io::Result<ExitCode> {
-    Ok(if command.status()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let mut window = command.stderr(std::process::Stdio::piped()).spawn()?;
+    if let Some(mut messages) = window.stderr.take() {
+        let _ = std::io::copy(&mut messages, &mut std::io::stderr());
+    }
+    Ok(if window.wait()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,0 +1,55 @@
+// @ts-check
+// What Linux says of a process and its descendants.
+
+import { readdirSync, readFileSync } from "node:fs";
+
+/** `USER_HZ`, which is 100 on every common architecture. */
+const TICK_MS = 10;
+
+/**
+ * The sum of each one's peak resident memory.
+ * @param {number} pid
+ * @returns {number}
+ */
+export function peakMiB(pid) {
+  const kiB = family(pid).map(({ pid }) =>
+    Number(/VmHWM:\s*(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0),
+  );
+  return kiB.reduce((sum, value) => sum + value, 0) / 1024;
+}
+
+/** @type {(pid: number) => number} */
+export const cpuMs = (pid) => family(pid).reduce((sum, { ticks }) => sum + ticks * TICK_MS, 0);
+
+/**
+ * @param {number} root
+ * @returns {{ pid: number, ticks: number }[]}
+ */
+function family(root) {
+  const all = readdirSync("/proc")
+    .map(Number)
+    .filter(Number.isInteger)
+    .map((pid) => {
+      const fields = read(`/proc/${pid}/stat`)
+        .replace(/^.*\) /s, "")
+        .split(" ")
+        .map(Number);
+      return { pid, parent: fields[1], ticks: fields[11] + fields[12] };
+    });
+  const members = all.filter(({ pid }) => pid === root);
+  for (const { pid } of members) members.push(...all.filter(({ parent }) => parent === pid));
+  return members;
+}
+
+/**
+ * Empty for a process that has just ended.
+ * @param {string} path
+ * @returns {string}
+ */
+function read(path) {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
