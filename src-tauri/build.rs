@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
+/// The page shows the application's icon.
+const PAGE_FOLDERS: [&str; 2] = ["ui", "icons"];
 const PRODUCTS: [&str; 2] = ["node_modules", "dist"];
 
 fn main() -> ExitCode {
@@ -40,16 +42,11 @@ fn ready_page(folder: &Path) -> io::Result<PathBuf> {
 
 fn build_page() -> io::Result<PathBuf> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::Error::other("OUT_DIR is not set"))?);
-    let work = out.join("ui");
-    fs::create_dir_all(&work)?;
-    for stale in sources(&work)? {
-        if stale.path().is_dir() { fs::remove_dir_all(stale.path())? } else { fs::remove_file(stale.path())? }
-    }
-    for source in sources(Path::new("ui"))? {
-        watch(&source.path());
-        copy(&source.path(), &work.join(source.file_name()))?;
+    for folder in PAGE_FOLDERS {
+        mirror(Path::new(folder), &out.join(folder))?;
     }
 
+    let work = out.join("ui");
     let lock = fs::read(work.join("package-lock.json"))?;
     let installed_lock = work.join("node_modules").join(".installed-lock");
     if fs::read(&installed_lock).ok().as_ref() != Some(&lock) {
@@ -58,6 +55,19 @@ fn build_page() -> io::Result<PathBuf> {
     }
     npm(&work, &["run", "build"])?;
     Ok(work.join("dist"))
+}
+
+/// Replaces the sources in `to`, and keeps what npm made there.
+fn mirror(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for stale in sources(to)?.iter().map(fs::DirEntry::path) {
+        if stale.is_dir() { fs::remove_dir_all(stale)? } else { fs::remove_file(stale)? }
+    }
+    for source in sources(from)? {
+        watch(&source.path());
+        copy(&source.path(), &to.join(source.file_name()))?;
+    }
+    Ok(())
 }
 
 fn sources(folder: &Path) -> io::Result<Vec<fs::DirEntry>> {
