@@ -1,0 +1,13 @@
+//! What the Hearts of Iron IV areas share, and the area of plain source files.
+
+pub mod conditions;
+mod images;
+mod source;
+mod sources;
+mod sprites;
+pub mod symbols;
+pub mod texts;
+
+pub use source::{Source, copied_note};
+pub use sources::Sources;
+pub use sprites::{SpriteDefinition, SpriteFrame, Sprites};

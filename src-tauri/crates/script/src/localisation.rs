@@ -99,7 +99,8 @@ impl Localisation {
             let before = &self.source[..neighbour.key.start as usize];
             let blanks = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
             indent = String::from_utf8_lossy(&before[before.len() - blanks..]);
-            if !Span { start: neighbour.key.end, end: neighbour.value.start }.of(&self.source).iter().any(u8::is_ascii_digit) {
+            let between = Span { start: neighbour.key.end, end: neighbour.value.start };
+            if !between.of(&self.source).iter().any(u8::is_ascii_digit) {
                 version = "";
             }
         }

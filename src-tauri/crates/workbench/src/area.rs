@@ -112,6 +112,11 @@ pub struct Trace {
     pub guard: Option<Guard>,
 }
 
+/// The guard of an operation that overwrites `current`.
+pub fn guard(what: String, current: impl AsRef<[u8]>) -> Option<Guard> {
+    Some(Guard { what, fingerprint: crate::agent::digest(current) })
+}
+
 #[derive(Debug, Clone)]
 pub struct Refusal {
     /// The index of the operation at fault.

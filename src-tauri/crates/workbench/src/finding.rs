@@ -76,13 +76,16 @@ impl FindingsDelta {
             subject.sort();
             (finding.code, subject)
         };
-        let mut unmatched: HashMap<_, Vec<Finding>> = HashMap::new();
-        for finding in before {
-            unmatched.entry(identity(&finding, renames)).or_default().push(finding);
+        // Where only one of two things with one name was renamed, the other's findings keep the old name.
+        let (mut added, mut fixed) = (after, before);
+        for renames in [renames].into_iter().chain((!renames.is_empty()).then_some(&[][..])) {
+            let mut unmatched: HashMap<_, Vec<Finding>> = HashMap::new();
+            for finding in fixed {
+                unmatched.entry(identity(&finding, renames)).or_default().push(finding);
+            }
+            added.retain(|finding| unmatched.get_mut(&identity(finding, &[])).and_then(Vec::pop).is_none());
+            fixed = unmatched.into_values().flatten().collect();
         }
-        let mut is_new = |finding: &Finding| unmatched.get_mut(&identity(finding, &[])).and_then(Vec::pop).is_none();
-        let mut added: Vec<Finding> = after.into_iter().filter(|finding| is_new(finding)).collect();
-        let mut fixed: Vec<Finding> = unmatched.into_values().flatten().collect();
         sort_findings(&mut added);
         sort_findings(&mut fixed);
         Self { added, fixed }

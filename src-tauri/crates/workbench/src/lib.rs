@@ -27,6 +27,7 @@ pub use area::*;
 pub use demo::Demo;
 pub use failure::Failure;
 pub use finding::*;
+pub use sandtable_journal::check_path;
 pub use sandtable_review::Guard;
 pub use tools::{
     Arguments, Link, Page, Reply, Resource, ResourceBody, ResourceTemplate, Tool, ToolListing, ToolResult, parse,

@@ -51,7 +51,12 @@ impl Content {
 
     /// The one value of type `T` for these bytes. It must not hold this `Content`.
     pub fn derived<T: Any + Send + Sync>(&self, derive: impl FnOnce() -> T) -> Arc<T> {
-        self.derived.get("", derive)
+        self.derived_as("", derive)
+    }
+
+    /// For a value that also depends on `key`, such as the kind of folder that the file is in.
+    pub fn derived_as<T: Any + Send + Sync>(&self, key: &str, derive: impl FnOnce() -> T) -> Arc<T> {
+        self.derived.get(key, derive)
     }
 }
 

@@ -62,6 +62,13 @@ impl File {
         split_path(&self.path).1
     }
 
+    /// Whether a link takes it out of its layer's folder.
+    pub fn leads_out(&self) -> bool {
+        let real = |path: &std::path::Path| dunce::canonicalize(path).ok();
+        let target = self.layer.disk_path(&self.path).and_then(|path| real(&path));
+        target.zip(real(&self.layer.root)).is_some_and(|(target, root)| !target.starts_with(root))
+    }
+
     /// Higher layers have greater numbers.
     pub fn height(&self) -> usize {
         self.layer_index

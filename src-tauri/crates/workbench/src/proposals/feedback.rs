@@ -12,7 +12,7 @@ pub(crate) fn feedback_text(proposal: &Proposal, comments: &[Comment]) -> String
     }
     if !proposal.left_out.is_empty() {
         text += "\nLeft out:\n";
-        proposal.left_out.iter().for_each(|change| drop(writeln!(text, "- {change}")));
+        text.extend(proposal.left_out.iter().map(|change| format!("- {change}\n")));
     }
     if !comments.is_empty() {
         text += "\nComments:\n";

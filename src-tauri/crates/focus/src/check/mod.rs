@@ -1,0 +1,118 @@
+//! Findings about focuses. `docs/findings.md` lists them.
+
+mod assets;
+mod references;
+mod shape;
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use sandtable_script::Span;
+use sandtable_workbench::{Category, Finding, Severity, sort_findings};
+use sandtable_workspace::{Snapshot, is_within};
+
+use crate::forest::{Forest, NodeId, Tree};
+use crate::model::FOLDER;
+
+/// All that a change to `paths` could add or fix.
+pub fn for_change(snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
+    if !paths.iter().any(|path| [FOLDER, "interface", "localisation", "gfx"].iter().any(|folder| is_within(path, folder))) {
+        return Vec::new();
+    }
+    let forest = Forest::of(snapshot);
+    struct Structure(Vec<Finding>);
+    let structure = snapshot.memo("", || {
+        let mut report = Report::new(snapshot, &forest);
+        (0..forest.files.len()).for_each(|file| report.file(file));
+        (0..forest.nodes.len()).for_each(|node| report.references(node));
+        forest.trees.iter().for_each(|tree| report.shape(tree));
+        // Trees that share focuses find the same things about them.
+        let mut seen = HashSet::new();
+        report.findings.retain(|finding| seen.insert((finding.code, finding.subject.clone(), finding.location.path.clone(), finding.location.start.offset)));
+        Structure(report.findings)
+    });
+    let mut findings = structure.0.clone();
+    for file in forest.files.iter().filter(|file| file.source.file.is_own() || paths.contains(&&*file.source.file.path)) {
+        struct Assets(Vec<Finding>);
+        let assets = snapshot.memo(&file.source.file.path, || {
+            let mut report = Report::new(snapshot, &forest);
+            report.assets(file.nodes.clone());
+            Assets(report.findings)
+        });
+        findings.extend_from_slice(&assets.0);
+    }
+    findings
+}
+
+/// Gravest first. No texture is decoded for these.
+pub fn of_tree(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<Vec<Finding>> {
+    snapshot.memo(&format!("findings {}", tree.id), || {
+        let mut report = Report::new(snapshot, forest);
+        let files: BTreeSet<usize> = tree.members.iter().map(|&node| forest.nodes[node].file).chain([tree.file]).collect();
+        for file in files {
+            report.findings.extend(forest.files[file].source.syntax_findings());
+            report.file(file);
+        }
+        report.findings.extend(unread_files(forest));
+        tree.members.iter().for_each(|&node| report.references(node));
+        report.shape(tree);
+        report.assets(tree.members.iter().copied());
+        sort_findings(&mut report.findings);
+        report.findings
+    })
+}
+
+/// Also those that only drawing finds.
+pub fn with_textures(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<Vec<Finding>> {
+    snapshot.memo(&format!("drawn findings {}", tree.id), || {
+        let mut report = Report { findings: of_tree(snapshot, forest, tree).to_vec(), ..Report::new(snapshot, forest) };
+        report.textures(&tree.members);
+        sort_findings(&mut report.findings);
+        report.findings
+    })
+}
+
+/// Files of which nothing was read. No tree shows them, so every tree tells of them.
+pub fn unread_files(forest: &Forest) -> Vec<Finding> {
+    let refused = forest.files.iter().filter(|file| file.model.script.problems().iter().any(|problem| problem.kind.is_refusal()));
+    refused.flat_map(|file| file.source.syntax_findings()).chain(forest.unreadable.iter().cloned()).collect()
+}
+
+struct Report<'a> {
+    snapshot: &'a Snapshot,
+    forest: &'a Forest,
+    findings: Vec<Finding>,
+}
+
+/// A kind of finding.
+#[derive(Clone, Copy)]
+struct Rule(&'static str, Severity, Category);
+
+impl<'a> Report<'a> {
+    fn new(snapshot: &'a Snapshot, forest: &'a Forest) -> Self {
+        Self { snapshot, forest, findings: Vec::new() }
+    }
+
+    /// About a focus, and about the names in `others`.
+    fn about(&mut self, rule: Rule, node: NodeId, span: Span, others: &[&str], message: String) {
+        let id = &*self.forest.focus(node).id;
+        let subject = [id].into_iter().chain(others.iter().copied()).map(Into::into).collect();
+        self.push(rule, self.forest.file_of(node).source.location(span, Some(id)), subject, message);
+    }
+
+    fn in_file(&mut self, rule: Rule, file: usize, span: Span, subject: &str, message: String) {
+        self.push(rule, self.forest.files[file].source.location(span, None), vec![subject.into()], message);
+    }
+
+    fn push(&mut self, Rule(code, severity, category): Rule, location: sandtable_workbench::Location, subject: Vec<String>, message: String) {
+        self.findings.push(Finding { code, severity, category, message, location, subject });
+    }
+
+    /// What the mod lacks may be the game's. Without one, it is only a note, and `remedy` may not apply.
+    fn unless_the_game_has_it(&self, rule: Rule, remedy: &str) -> (Rule, String) {
+        match self.snapshot.has_game() {
+            true => (rule, remedy.into()),
+            false => (Rule(rule.0, Severity::Info, rule.2), "It may come from the game, which is not installed.".into()),
+        }
+    }
+}

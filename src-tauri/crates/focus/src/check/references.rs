@@ -1,0 +1,108 @@
+//! Ids, and what names them.
+
+use sandtable_script::Scalar;
+use sandtable_workbench::Category::{Layout, Reference, Syntax};
+use sandtable_workbench::Severity::{Error, Warning};
+
+use super::{Report, Rule};
+use crate::forest::{Doubt, NodeId};
+
+const ID_MISSING: Rule = Rule("FOCUS_ID_MISSING", Error, Syntax);
+const MISPLACED: Rule = Rule("FOCUS_MISPLACED", Error, Syntax);
+const TREE_ID_MISSING: Rule = Rule("FOCUS_TREE_ID_MISSING", Error, Syntax);
+const SHARED_MISSING: Rule = Rule("FOCUS_SHARED_FOCUS_MISSING", Error, Reference);
+const DUPLICATE_ID: Rule = Rule("FOCUS_DUPLICATE_ID", Error, Reference);
+const PREREQUISITE_MISSING: Rule = Rule("FOCUS_PREREQUISITE_MISSING", Error, Reference);
+const GROUP_DUPLICATE: Rule = Rule("FOCUS_PREREQUISITE_GROUP_DUPLICATE", Warning, Reference);
+const EXCLUSION_MISSING: Rule = Rule("FOCUS_MUTUAL_EXCLUSION_MISSING", Error, Reference);
+const EXCLUSION_CONTRADICTS: Rule = Rule("FOCUS_MUTUAL_EXCLUSION_CONTRADICTS_PATH", Error, Reference);
+const ANCHOR_MISSING: Rule = Rule("FOCUS_RELATIVE_TARGET_MISSING", Error, Reference);
+const ANCHOR_ELSEWHERE: Rule = Rule("FOCUS_RELATIVE_TARGET_OTHER_TREE", Warning, Reference);
+const ANCHOR_CYCLE: Rule = Rule("FOCUS_RELATIVE_POSITION_CYCLE", Error, Layout);
+const INVALID_NUMBER: Rule = Rule("SOURCE_INVALID_VALUE", Warning, Syntax);
+
+impl Report<'_> {
+    pub(super) fn file(&mut self, file: usize) {
+        let forest = self.forest;
+        let (model, path) = (&forest.files[file].model, &*forest.files[file].source.file.path);
+        for &span in &model.nameless {
+            self.in_file(ID_MISSING, file, span, path, "This focus has no id, so the game drops it. Give it one.".into());
+        }
+        for focus in &model.misplaced {
+            let message = format!("{} stands where the game reads no focus. Look for a missing or surplus `}}` above it.", focus.id);
+            self.in_file(MISPLACED, file, focus.span, &focus.id, message);
+        }
+        for tree in &model.trees {
+            if tree.id.is_none() {
+                let span = model.entry(tree.entry).key().map(Scalar::span).unwrap_or_default();
+                self.in_file(TREE_ID_MISSING, file, span, path, "This tree has no id. Give it one.".into());
+            }
+            for import in tree.imports.iter().filter(|import| !forest.with_id(&import.id).iter().any(|&node| forest.focus(node).is_shared())) {
+                let (rule, remedy) = self.unless_the_game_has_it(SHARED_MISSING, "That crashes the game. Define it, or remove this line.");
+                self.in_file(rule, file, import.span, &import.id, format!("There is no shared focus {}. {remedy}", import.id));
+            }
+        }
+    }
+
+    pub(super) fn references(&mut self, node: NodeId) {
+        let forest = self.forest;
+        let (focus, id) = (forest.focus(node), &forest.focus(node).id);
+        if let [first, second, ..] = *forest.with_id(id) {
+            let other = if node == first { second } else { first };
+            let source = &forest.file_of(other).source;
+            let place = format!("{}:{}", source.file.rooted(), source.line(forest.focus(other).id_span.start));
+            self.about(DUPLICATE_ID, node, focus.id_span, &[], format!("{id} is also defined at {place}, which breaks lines in the game. Rename one."));
+        }
+        let is_foreign = |other: NodeId| {
+            let (own, theirs) = ((forest.nodes[node].file, focus.kind), (forest.nodes[other].file, forest.focus(other).kind));
+            !focus.is_shared() && !forest.focus(other).is_shared() && own != theirs
+        };
+        for any in &focus.prerequisites {
+            for (index, parent) in any.iter().enumerate() {
+                let name = &*parent.id;
+                let (rule, message) = match forest.resolve(node, name) {
+                    None => (PREREQUISITE_MISSING, format!("{id} requires {name}, which does not exist. Correct the id, or remove the link.")),
+                    Some(other) if is_foreign(other) => (PREREQUISITE_MISSING, format!("{id} requires {name}, which is in another tree. Remove the link.")),
+                    Some(_) if any[..index].iter().rev().take(64).any(|earlier| earlier.id == parent.id) => {
+                        (GROUP_DUPLICATE, format!("{id} names {name} twice in one prerequisite. Remove one."))
+                    }
+                    Some(_) => continue,
+                };
+                self.about(rule, node, parent.span, &[name], message);
+            }
+        }
+        for rival in &focus.exclusive {
+            let name = &*rival.id;
+            let (rule, message) = match forest.resolve(node, name) {
+                None => (EXCLUSION_MISSING, format!("{id} excludes {name}, which does not exist. Correct the id, or remove the link.")),
+                Some(other) if other == node => (EXCLUSION_CONTRADICTS, format!("{id} excludes itself. Remove that link.")),
+                Some(_) if focus.prerequisites.iter().any(|any| matches!(&any[..], [only] if only.id == rival.id)) => {
+                    (EXCLUSION_CONTRADICTS, format!("{id} both requires and excludes {name}, so it can never be taken. Remove one of the links."))
+                }
+                Some(_) => continue,
+            };
+            self.about(rule, node, rival.span, &[name], message);
+        }
+        if let Some(anchor) = &focus.anchor {
+            let name = &*anchor.id;
+            match forest.nodes[node].anchor {
+                None => self.about(ANCHOR_MISSING, node, anchor.span, &[name], format!("{id} is placed against {name}, which does not exist. Name another focus.")),
+                Some(_) if forest.nodes[node].doubt == Some(Doubt::Loop(node)) => {
+                    let message = format!("{id} is placed against {name}, and so in the end against itself, which can crash the game. Give one of them an absolute position.");
+                    self.about(ANCHOR_CYCLE, node, anchor.span, &[], message);
+                }
+                Some(other) if is_foreign(other) => {
+                    let message = format!("{id} is placed against {name} of another tree, where the game does not look. Name a focus of this tree.");
+                    self.about(ANCHOR_ELSEWHERE, node, anchor.span, &[name], message);
+                }
+                Some(_) => {}
+            }
+        }
+        for (key, _) in [("x", focus.offset[0]), ("y", focus.offset[1]), ("cost", focus.cost)].into_iter().filter(|(_, number)| number.is_none()) {
+            if let Some(value) = forest.block(node).scalar(key) {
+                let message = format!("The {key} of {id} is `{}`, which is no number, so the game's reading is unsure. Write a number.", value.text());
+                self.about(INVALID_NUMBER, node, value.span(), &[key], message);
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Where a tree's focuses are drawn on the first day of a game, and which branch each belongs to.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use sandtable_hoi4::conditions::GameStart;
+use sandtable_scene::{Point, Rect};
+use sandtable_script::Block;
+use sandtable_workspace::Snapshot;
+
+use crate::forest::{Forest, NodeId, Tree};
+
+/// The game's grid, in pixels.
+pub const STEP: Point = Point::new(96.0, 130.0);
+const ORIGIN: Point = Point::new(50.0, 50.0);
+/// What a focus covers, from its origin.
+const EXTENT: Rect = Rect::new(4.0, -24.0, 166.0, 114.0);
+/// Farther out, pixels lose their precision.
+pub const MAX_CELL: f64 = 10_000.0;
+
+/// All by slot, the index in [`Tree::members`].
+pub struct Layout {
+    /// With the conditional offsets that hold.
+    pub cells: Vec<[f64; 2]>,
+    /// The focus whose `allow_branch` decides whether this one shows.
+    pub gates: Vec<Option<usize>>,
+    /// Its gate is known to be shut.
+    pub is_hidden: Vec<bool>,
+    /// The nearest of itself and its anchors that has an `offset`.
+    pub shifted_by: Vec<Option<NodeId>>,
+    /// The slots of its prerequisites, block by block.
+    pub parents: Vec<Vec<Vec<usize>>>,
+}
+
+impl Layout {
+    pub fn of(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<Self> {
+        snapshot.memo(&tree.id, || Self::new(forest, tree))
+    }
+
+    pub fn rect(&self, slot: usize) -> Rect {
+        rect_of(self.cells[slot])
+    }
+
+    fn new(forest: &Forest, tree: &Tree) -> Self {
+        let start = forest.game_start(tree);
+        let mut shifts = Shifts { forest, start: &start, known: HashMap::default() };
+        let (mut cells, mut shifted_by) = (Vec::new(), Vec::new());
+        for &node in &tree.members {
+            let (shift, by) = shifts.of(node);
+            cells.push([0, 1].map(|axis| forest.nodes[node].position[axis] + shift[axis]));
+            shifted_by.push(by);
+        }
+        let blocks_of = |&node: &NodeId| {
+            let slots = |any: &Vec<crate::model::Reference>| any.iter().filter_map(|parent| tree.slot(tree.find(&parent.id)?)).collect();
+            forest.focus(node).prerequisites.iter().map(slots).collect()
+        };
+        let count = tree.members.len();
+        let parents = tree.members.iter().map(blocks_of).collect();
+        let mut layout = Self { cells, shifted_by, parents, gates: vec![None; count], is_hidden: vec![false; count] };
+        for slot in layout.parents_first() {
+            let node = tree.members[slot];
+            (layout.gates[slot], layout.is_hidden[slot]) = if forest.focus(node).has_branch_condition {
+                (Some(slot), forest.block(node).blocks("allow_branch").any(|condition| start.holds(condition) == Some(false)))
+            } else {
+                layout.inherited_gate(slot)
+            };
+        }
+        layout
+    }
+
+    /// A block is as open as its most open focus, and a focus as shut as its most shut block.
+    fn inherited_gate(&self, slot: usize) -> (Option<usize>, bool) {
+        let shutness = |&&parent: &&usize| (self.is_hidden[parent], self.gates[parent].is_some());
+        let deciding = self.parents[slot].iter().filter_map(|any| any.iter().min_by_key(shutness)).max_by_key(shutness);
+        deciding.map_or((None, false), |&parent| (self.gates[parent], self.is_hidden[parent]))
+    }
+
+    /// Those in a loop or beneath one are left out.
+    pub fn parents_first(&self) -> Vec<usize> {
+        let mut children = vec![Vec::new(); self.parents.len()];
+        let mut waiting_for: Vec<usize> = self.parents.iter().map(|blocks| blocks.iter().flatten().count()).collect();
+        for (child, blocks) in self.parents.iter().enumerate() {
+            blocks.iter().flatten().for_each(|&parent| children[parent].push(child));
+        }
+        let mut order: Vec<usize> = (0..children.len()).filter(|&slot| waiting_for[slot] == 0).collect();
+        let mut done = 0;
+        while let Some(&parent) = order.get(done) {
+            done += 1;
+            for &child in &children[parent] {
+                waiting_for[child] -= 1;
+                order.extend((waiting_for[child] == 0).then_some(child));
+            }
+        }
+        order
+    }
+}
+
+/// The top left of the game's item, in scene pixels.
+pub fn origin_of(cell: [f64; 2]) -> Point {
+    let [x, y] = cell.map(|value| value.clamp(-MAX_CELL, MAX_CELL) as f32);
+    ORIGIN + Point::new(x * STEP.x, y * STEP.y)
+}
+
+pub fn rect_of(cell: [f64; 2]) -> Rect {
+    EXTENT.translate(origin_of(cell))
+}
+
+/// Finds the focuses whose boxes a cell's box would overlap.
+#[derive(Default)]
+pub struct Occupancy(HashMap<(i64, i64), Vec<(usize, [f64; 2])>>);
+
+impl Occupancy {
+    /// A pile of more in one place needs no further telling.
+    const MAX_PILE: usize = 16;
+
+    pub fn insert(&mut self, slot: usize, cell: [f64; 2]) {
+        let pile = self.0.entry(Self::bucket(cell)).or_default();
+        if pile.len() < Self::MAX_PILE {
+            pile.push((slot, cell));
+        }
+    }
+
+    pub fn overlapping(&self, cell: [f64; 2]) -> impl Iterator<Item = usize> {
+        let (column, row) = Self::bucket(cell);
+        let near = (-1..=1).flat_map(move |right| (-1..=1).filter_map(move |down| self.0.get(&(column + right, row + down))));
+        let overlaps = move |other: &[f64; 2]| (other[0] - cell[0]).abs() < 1.7 && (other[1] - cell[1]).abs() < 0.7;
+        near.flatten().filter(move |(_, other)| overlaps(other)).map(|(slot, _)| *slot)
+    }
+
+    fn bucket([x, y]: [f64; 2]) -> (i64, i64) {
+        ((x / 2.0).floor().clamp(-1e15, 1e15) as i64, y.floor().clamp(-1e15, 1e15) as i64)
+    }
+}
+
+/// The sum of the offsets that hold along each chain of anchors.
+struct Shifts<'a> {
+    forest: &'a Forest,
+    start: &'a GameStart,
+    known: HashMap<NodeId, ([f64; 2], Option<NodeId>)>,
+}
+
+impl Shifts<'_> {
+    fn of(&mut self, node: NodeId) -> ([f64; 2], Option<NodeId>) {
+        let (mut chain, mut next) = (Vec::new(), Some(node));
+        while let Some(link) = next.filter(|link| !self.known.contains_key(link)) {
+            self.known.insert(link, Default::default());
+            chain.push(link);
+            next = self.forest.nodes[link].anchor;
+        }
+        let (mut shift, mut by) = next.map(|link| self.known[&link]).unwrap_or_default();
+        for link in chain.into_iter().rev() {
+            if self.forest.focus(link).has_conditional_offset {
+                let holds = |offset: &Block| offset.blocks("trigger").all(|trigger| self.start.holds(trigger) == Some(true));
+                for offset in self.forest.block(link).blocks("offset").filter(holds) {
+                    shift = [shift[0] + offset.number("x").unwrap_or(0.0), shift[1] + offset.number("y").unwrap_or(0.0)];
+                }
+                by = Some(link);
+            }
+            self.known.insert(link, (shift, by));
+        }
+        (shift, by)
+    }
+}

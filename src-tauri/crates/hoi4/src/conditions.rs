@@ -1,0 +1,90 @@
+//! Triggers, as far as they can be decided without a running game. `None` means unknown.
+
+use sandtable_script::{Block, Entry};
+
+/// The first day of a game with every DLC: no focus is done, and no flag is set.
+#[derive(Debug, Clone, Default)]
+pub struct GameStart {
+    /// The player's country, where it is known.
+    pub tag: Option<String>,
+}
+
+impl GameStart {
+    pub fn holds(&self, block: Block) -> Option<bool> {
+        all(self.each(block))
+    }
+
+    /// The truth of each entry. An `if` counts as one with the `else`s after it.
+    fn each(&self, block: Block) -> Vec<Option<bool>> {
+        let mut truths = Vec::new();
+        let mut entries = block.entries().filter(|entry| !entry.is("limit") && !entry.is("tooltip")).peekable();
+        while let Some(entry) = entries.next() {
+            truths.push(if entry.is("if") {
+                let others = std::iter::from_fn(|| entries.next_if(|next| next.is("else_if") || next.is("else")));
+                self.first_branch(&[entry].into_iter().chain(others).filter_map(Entry::block).collect::<Vec<_>>())
+            } else {
+                self.entry_holds(entry)
+            });
+        }
+        truths
+    }
+
+    fn first_branch(&self, branches: &[Block]) -> Option<bool> {
+        for &branch in branches {
+            if all(branch.blocks("limit").map(|limit| self.holds(limit)))? {
+                return self.holds(branch);
+            }
+        }
+        Some(true)
+    }
+
+    fn entry_holds(&self, entry: Entry) -> Option<bool> {
+        let key = entry.key()?.text().to_ascii_lowercase();
+        let value = entry.scalar();
+        match (key.as_str(), entry.block()) {
+            ("and" | "hidden_trigger" | "custom_trigger_tooltip" | "root", Some(block)) => self.holds(block),
+            ("not", Some(block)) => all(self.each(block).into_iter().map(negated)),
+            ("or", Some(block)) => negated(all(self.each(block).into_iter().map(negated))),
+            ("always", _) => Some(value?.is("yes")),
+            ("has_dlc", _) => Some(true),
+            ("has_completed_focus" | "has_country_flag" | "has_global_flag", _) => Some(false),
+            ("tag" | "original_tag", _) => Some(value?.is(self.tag.as_ref()?)),
+            _ => None,
+        }
+    }
+}
+
+fn negated(truth: Option<bool>) -> Option<bool> {
+    truth.map(|holds| !holds)
+}
+
+fn all(truths: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
+    truths.into_iter().fold(Some(true), |so_far, truth| match (so_far, truth) {
+        (Some(false), _) | (_, Some(false)) => Some(false),
+        (so_far, truth) => so_far.and(truth),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_script::Script;
+
+    use super::*;
+
+    #[test]
+    fn triggers_have_three_values() {
+        for (trigger, expected) in [
+            ("tag = ita", Some(true)),
+            ("has_war = yes", None),
+            ("has_war = yes always = no", Some(false)),
+            ("OR = { has_war = yes has_dlc = x }", Some(true)),
+            ("NOT = { tag = GER tag = ITA }", Some(false)),
+            ("NOT = { tag = GER has_country_flag = a }", Some(true)),
+            ("if = { limit = { tag = GER } always = yes } else = { always = no }", Some(false)),
+            ("if = { limit = { has_war = yes } always = no }", None),
+        ] {
+            let start = GameStart { tag: Some("ITA".into()) };
+            assert_eq!(start.holds(Script::parse(trigger.as_bytes()).root()), expected, "{trigger}");
+        }
+    }
+}

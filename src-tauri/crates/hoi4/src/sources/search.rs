@@ -1,0 +1,74 @@
+use regex::bytes::{Regex, RegexBuilder};
+use sandtable_workbench::{Failure, Page, Reply, words};
+use sandtable_workspace::{Snapshot, is_text};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::checked_path;
+use crate::Source;
+
+const SHOWN_BEFORE: usize = 80;
+const SHOWN_AFTER: usize = 160;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Search {
+    query: String,
+    /// The query is a regular expression.
+    regex: Option<bool>,
+    case_sensitive: Option<bool>,
+    /// A folder or a file to search in.
+    path: Option<String>,
+    /// Also search parent mods and the game.
+    all_layers: Option<bool>,
+    cursor: Option<String>,
+}
+
+pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Failure> {
+    if request.query.is_empty() {
+        return Err(Failure::invalid("The query is empty. Give the text to find."));
+    }
+    let pattern = if request.regex == Some(true) { request.query.clone() } else { regex::escape(&request.query) };
+    let regex = RegexBuilder::new(&pattern).case_insensitive(request.case_sensitive != Some(true)).multi_line(true).crlf(true).build();
+    let regex = regex.map_err(|error| Failure::invalid(format!("query: {error}. Correct it, or leave regex out.")))?;
+
+    let (label, path) = checked_path(snapshot, request.path.as_deref().unwrap_or_default())?;
+    let label = label.or((request.all_layers != Some(true)).then_some("mod"));
+    let mut files = match snapshot.find(&path) {
+        Some(file) => vec![file],
+        None if path.is_empty() && label == Some("mod") => snapshot.own_files(),
+        None => snapshot.walk(&path),
+    };
+    files.retain(|file| is_text(&file.path) && label.is_none_or(|label| file.layer.label == label));
+    let searched = files.len();
+    let with_hits = |source: Source| Some((first_hit_of_each_line(&regex, source.bytes()), source)).filter(|(hits, source)| !hits.is_empty() && !source.file.leads_out());
+    let found: Vec<(Vec<u32>, Source)> = Source::map_all(snapshot, files, with_hits).into_iter().flatten().collect();
+
+    let count: usize = found.iter().map(|(hits, _)| hits.len()).sum();
+    let hits = found.iter().flat_map(|(hits, source)| {
+        hits.iter().map(move |&at| json!({ "path": source.file.rooted(), "line": source.line(at), "text": around(source.bytes(), at as usize) }))
+    });
+    let mut data = json!({ "count": count, "fileCount": found.len() });
+    Page::of(hits, request.cursor.as_deref(), usize::MAX, Page::ROOM)?.put(&mut data, "matches");
+    let summary = format!("{:?} is on {} in {} of {}.", words::shorten(&request.query, 80), words::count(count, "line"), found.len(), words::count(searched, "file"));
+    Ok(Reply::new("SOURCE_SEARCHED", summary, data))
+}
+
+fn first_hit_of_each_line(regex: &Regex, bytes: &[u8]) -> Vec<u32> {
+    let (mut hits, mut from) = (Vec::new(), 0);
+    while let Some(hit) = (from < bytes.len()).then(|| regex.find_at(bytes, from)).flatten() {
+        hits.push(hit.start() as u32);
+        let last = hit.end().saturating_sub(1).max(hit.start());
+        from = memchr::memchr(b'\n', &bytes[last..]).map_or(bytes.len(), |length| last + length + 1);
+    }
+    hits
+}
+
+/// The line that holds `at`, or the part of it nearby.
+fn around(bytes: &[u8], at: usize) -> String {
+    let before = bytes[at.saturating_sub(SHOWN_BEFORE)..at].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let after = bytes[at..bytes.len().min(at + SHOWN_AFTER)].split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_noise = |c: char| c.is_whitespace() || c == '\u{FEFF}' || c == char::REPLACEMENT_CHARACTER;
+    String::from_utf8_lossy(&bytes[at - before.len()..at + after.len()]).trim_matches(is_noise).to_owned()
+}
