@@ -92,7 +92,7 @@ for (const generation of ["session", "stateless"]) {
     // The next write takes its turn after the abandoned one.
     const next = await httpAgent(box, server.mcpUrl);
     await next.call("hoi4_source_edit", {
-      edits: [{ op: "create", relativePath: "notes.txt", text: "a = b" }],
+      edits: [{ op: "create", path: "notes.txt", text: "a = b" }],
     });
     rmSync(join(box.mod, "notes.txt"));
     assert.notEqual(state(), -1);

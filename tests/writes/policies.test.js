@@ -183,7 +183,7 @@ test("read-only refuses every way to write, listed or not", async (t) => {
     ["hoi4_focus_rewrite", MOVE],
     ["hoi4.focus_rewrite", MOVE],
     ["hoi4_focus_plan_changes", MOVE],
-    ["hoi4_source_edit", { edits: [{ op: "delete", relativePath: valdora.FILE }] }],
+    ["hoi4_source_edit", { edits: [{ op: "delete", path: valdora.FILE }] }],
     ["hoi4_transaction_apply", planned],
     ["hoi4.transaction_rollback", planned],
   ];
