@@ -116,14 +116,19 @@ impl Forest {
     pub fn tree(&self, id: &str) -> Result<&Tree, Failure> {
         self.trees.iter().find(|tree| tree.id == id).ok_or_else(|| {
             let hint = words::suggestion(id, self.trees.iter().map(|tree| tree.id.as_str()));
-            let message = format!("There is no focus tree {:?}.{hint} hoi4_focus_inspect lists the trees.", words::shorten(id, 120));
+            let message = format!(
+                "There is no focus tree {:?}.{hint} hoi4_focus_inspect lists the trees.",
+                words::shorten(id, 120)
+            );
             Failure::new("FOCUS_TREE_NOT_FOUND", message)
         })
     }
 
     pub fn view(&self, view: &str) -> Result<&Tree, Failure> {
         let id = view.strip_prefix("focus:").unwrap_or(view);
-        self.tree(id).map_err(|_| Failure::new("VIEW_NOT_FOUND", format!("The tree {id} is not in these files. Choose another.")))
+        self.tree(id).map_err(|_| {
+            Failure::new("VIEW_NOT_FOUND", format!("The tree {id} is not in these files. Choose another."))
+        })
     }
 
     pub fn member(&self, tree: &Tree, thing: &str) -> Result<NodeId, Failure> {
@@ -144,24 +149,44 @@ impl Forest {
         };
         let place = tree.map(|tree| format!(" in {}", tree.id)).unwrap_or_default();
         let id = words::shorten(id, 120);
-        Failure::new("FOCUS_NOT_FOUND", format!("There is no focus {id:?}{place}.{hint} hoi4_focus_inspect finds a focus by its title."))
+        Failure::new(
+            "FOCUS_NOT_FOUND",
+            format!("There is no focus {id:?}{place}.{hint} hoi4_focus_inspect finds a focus by its title."),
+        )
     }
 
     fn read(snapshot: &Snapshot) -> Self {
         let mut files = snapshot.list(FOLDER);
         files.retain(|file| has_extension(&file.path, &["txt"]));
-        let mut forest = Self { files: Vec::new(), unreadable: Vec::new(), nodes: Vec::new(), trees: Vec::new(), by_id: HashMap::default() };
-        for (model, source) in Source::map_all(snapshot, files.clone(), |source| (FocusFile::of(&source), source)) {
+        let mut forest = Self {
+            files: Vec::new(),
+            unreadable: Vec::new(),
+            nodes: Vec::new(),
+            trees: Vec::new(),
+            by_id: HashMap::default(),
+        };
+        for (model, source) in
+            Source::map_all(snapshot, files.clone(), |source| (FocusFile::of(&source), source))
+        {
             let first = forest.nodes.len();
             for focus in &model.focuses {
                 forest.by_id.entry(focus.id.clone()).or_default().push(forest.nodes.len());
-                forest.nodes.push(Node { file: forest.files.len(), anchor: None, position: [0.0; 2], doubt: None });
+                forest.nodes.push(Node {
+                    file: forest.files.len(),
+                    anchor: None,
+                    position: [0.0; 2],
+                    doubt: None,
+                });
             }
             forest.files.push(Planted { source, model, nodes: first..forest.nodes.len() });
         }
-        forest.unreadable = files.iter().filter_map(|file| Some(Source::unreadable_finding(file, snapshot.read(file).err()?))).collect();
+        forest.unreadable = files
+            .iter()
+            .filter_map(|file| Some(Source::unreadable_finding(file, snapshot.read(file).err()?)))
+            .collect();
         for node in 0..forest.nodes.len() {
-            forest.nodes[node].anchor = forest.focus(node).anchor.as_ref().and_then(|anchor| forest.resolve(node, &anchor.id));
+            forest.nodes[node].anchor =
+                forest.focus(node).anchor.as_ref().and_then(|anchor| forest.resolve(node, &anchor.id));
         }
         forest.resolve_positions();
         forest.trees = forest.gather_trees();
@@ -204,9 +229,12 @@ impl Forest {
         for child in (0..self.nodes.len()).filter(is_shared) {
             self.parents(child).for_each(|parent| shared_children.entry(parent).or_default().push(child));
         }
-        let named_by = |node: NodeId| self.parents(node).chain(self.nodes[node].anchor).filter(is_shared).collect::<Vec<_>>();
+        let named_by = |node: NodeId| {
+            self.parents(node).chain(self.nodes[node].anchor).filter(is_shared).collect::<Vec<_>>()
+        };
 
-        let (mut trees, mut ids, mut is_shown) = (Vec::new(), Numbering::default(), vec![false; self.nodes.len()]);
+        let (mut trees, mut ids, mut is_shown) =
+            (Vec::new(), Numbering::default(), vec![false; self.nodes.len()]);
         for (index, file) in self.files.iter().enumerate() {
             let mut own = vec![Vec::new(); file.model.trees.len()];
             for node in file.nodes.clone() {
@@ -215,25 +243,43 @@ impl Forest {
                 }
             }
             for (number, (definition, own)) in file.model.trees.iter().zip(own).enumerate() {
-                let roots = definition.imports.iter().filter_map(|import| self.with_id(&import.id).iter().copied().find(is_shared));
-                let imported = reachable(roots, |node| shared_children.get(&node).cloned().unwrap_or_default());
-                let named = own.iter().flat_map(|&node| named_by(node)).filter(|node| !imported.contains(node));
+                let roots = definition
+                    .imports
+                    .iter()
+                    .filter_map(|import| self.with_id(&import.id).iter().copied().find(is_shared));
+                let imported =
+                    reachable(roots, |node| shared_children.get(&node).cloned().unwrap_or_default());
+                let named =
+                    own.iter().flat_map(|&node| named_by(node)).filter(|node| !imported.contains(node));
                 let unimported: BTreeSet<NodeId> = named.collect();
-                let members: Vec<NodeId> = own.into_iter().chain(imported).chain(unimported.iter().copied()).collect();
+                let members: Vec<NodeId> =
+                    own.into_iter().chain(imported).chain(unimported.iter().copied()).collect();
                 members.iter().for_each(|&node| is_shown[node] = true);
-                let id = definition.id.as_ref().map_or_else(|| file.source.file.name().into(), |id| id.id.clone());
-                trees.push(Tree { definition: Some(number), unimported: unimported.into_iter().collect(), ..self.tree_of(&ids.unique(id), index, members) });
+                let id =
+                    definition.id.as_ref().map_or_else(|| file.source.file.name().into(), |id| id.id.clone());
+                trees.push(Tree {
+                    definition: Some(number),
+                    unimported: unimported.into_iter().collect(),
+                    ..self.tree_of(&ids.unique(id), index, members)
+                });
             }
         }
-        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.nodes.clone().any(|node| !is_shown[node])) {
-            trees.push(self.tree_of(&ids.unique(file.source.file.name().into()), index, file.nodes.clone().filter(is_shared).collect()));
+        for (index, file) in
+            self.files.iter().enumerate().filter(|(_, file)| file.nodes.clone().any(|node| !is_shown[node]))
+        {
+            trees.push(self.tree_of(
+                &ids.unique(file.source.file.name().into()),
+                index,
+                file.nodes.clone().filter(is_shared).collect(),
+            ));
         }
         trees
     }
 
     fn tree_of(&self, id: &str, file: usize, members: Vec<NodeId>) -> Tree {
         let mut numbering = Numbering::default();
-        let things: Vec<Arc<str>> = members.iter().map(|&node| numbering.unique(self.focus(node).id.clone())).collect();
+        let things: Vec<Arc<str>> =
+            members.iter().map(|&node| numbering.unique(self.focus(node).id.clone())).collect();
         Tree {
             id: id.into(),
             file,
@@ -255,10 +301,17 @@ impl Tree {
     /// `texas_focus` as "Texas".
     pub fn title(&self) -> String {
         let (id, number) = self.id.split_once('#').unwrap_or((&self.id, ""));
-        let id = if self.definition.is_some() { id } else { id.rsplit_once('.').map_or(id, |(stem, _)| stem) };
-        let is_filler = |word: &&str| ["focus", "focuses", "tree", "national"].iter().any(|filler| word.eq_ignore_ascii_case(filler));
+        let id =
+            if self.definition.is_some() { id } else { id.rsplit_once('.').map_or(id, |(stem, _)| stem) };
+        let is_filler = |word: &&str| {
+            ["focus", "focuses", "tree", "national"].iter().any(|filler| word.eq_ignore_ascii_case(filler))
+        };
         let words: Vec<&str> = id.split('_').filter(|word| !word.is_empty() && !is_filler(word)).collect();
-        let title = if words.is_empty() { humanised(id) } else { words.iter().map(|word| humanised(word)).collect::<Vec<_>>().join(" ") };
+        let title = if words.is_empty() {
+            humanised(id)
+        } else {
+            words.iter().map(|word| humanised(word)).collect::<Vec<_>>().join(" ")
+        };
         format!("{title} {number}").trim().into()
     }
 

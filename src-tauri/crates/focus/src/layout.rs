@@ -51,16 +51,25 @@ impl Layout {
             shifted_by.push(by);
         }
         let blocks_of = |&node: &NodeId| {
-            let slots = |any: &Vec<crate::model::Reference>| any.iter().filter_map(|parent| tree.slot(tree.find(&parent.id)?)).collect();
+            let slots = |any: &Vec<crate::model::Reference>| {
+                any.iter().filter_map(|parent| tree.slot(tree.find(&parent.id)?)).collect()
+            };
             forest.focus(node).prerequisites.iter().map(slots).collect()
         };
         let count = tree.members.len();
         let parents = tree.members.iter().map(blocks_of).collect();
-        let mut layout = Self { cells, shifted_by, parents, gates: vec![None; count], is_hidden: vec![false; count] };
+        let mut layout =
+            Self { cells, shifted_by, parents, gates: vec![None; count], is_hidden: vec![false; count] };
         for slot in layout.parents_first() {
             let node = tree.members[slot];
             (layout.gates[slot], layout.is_hidden[slot]) = if forest.focus(node).has_branch_condition {
-                (Some(slot), forest.block(node).blocks("allow_branch").any(|condition| start.holds(condition) == Some(false)))
+                (
+                    Some(slot),
+                    forest
+                        .block(node)
+                        .blocks("allow_branch")
+                        .any(|condition| start.holds(condition) == Some(false)),
+                )
             } else {
                 layout.inherited_gate(slot)
             };
@@ -71,14 +80,16 @@ impl Layout {
     /// A block is as open as its most open focus, and a focus as shut as its most shut block.
     fn inherited_gate(&self, slot: usize) -> (Option<usize>, bool) {
         let shutness = |&&parent: &&usize| (self.is_hidden[parent], self.gates[parent].is_some());
-        let deciding = self.parents[slot].iter().filter_map(|any| any.iter().min_by_key(shutness)).max_by_key(shutness);
+        let deciding =
+            self.parents[slot].iter().filter_map(|any| any.iter().min_by_key(shutness)).max_by_key(shutness);
         deciding.map_or((None, false), |&parent| (self.gates[parent], self.is_hidden[parent]))
     }
 
     /// Those in a loop or beneath one are left out.
     pub fn parents_first(&self) -> Vec<usize> {
         let mut children = vec![Vec::new(); self.parents.len()];
-        let mut waiting_for: Vec<usize> = self.parents.iter().map(|blocks| blocks.iter().flatten().count()).collect();
+        let mut waiting_for: Vec<usize> =
+            self.parents.iter().map(|blocks| blocks.iter().flatten().count()).collect();
         for (child, blocks) in self.parents.iter().enumerate() {
             blocks.iter().flatten().for_each(|&parent| children[parent].push(child));
         }
@@ -107,7 +118,10 @@ pub fn rect_of(cell: [f64; 2]) -> Rect {
 
 /// Finds the focuses whose boxes a cell's box would overlap.
 #[derive(Default)]
-pub struct Occupancy(HashMap<(i64, i64), Vec<(usize, [f64; 2])>>);
+pub struct Occupancy(HashMap<(i64, i64), Pile>);
+
+/// Slots, and their cells.
+type Pile = Vec<(usize, [f64; 2])>;
 
 impl Occupancy {
     /// A pile of more in one place needs no further telling.
@@ -122,8 +136,11 @@ impl Occupancy {
 
     pub fn overlapping(&self, cell: [f64; 2]) -> impl Iterator<Item = usize> {
         let (column, row) = Self::bucket(cell);
-        let near = (-1..=1).flat_map(move |right| (-1..=1).filter_map(move |down| self.0.get(&(column + right, row + down))));
-        let overlaps = move |other: &[f64; 2]| (other[0] - cell[0]).abs() < 1.7 && (other[1] - cell[1]).abs() < 0.7;
+        let near = (-1..=1).flat_map(move |right| {
+            (-1..=1).filter_map(move |down| self.0.get(&(column + right, row + down)))
+        });
+        let overlaps =
+            move |other: &[f64; 2]| (other[0] - cell[0]).abs() < 1.7 && (other[1] - cell[1]).abs() < 0.7;
         near.flatten().filter(move |(_, other)| overlaps(other)).map(|(slot, _)| *slot)
     }
 
@@ -150,9 +167,14 @@ impl Shifts<'_> {
         let (mut shift, mut by) = next.map(|link| self.known[&link]).unwrap_or_default();
         for link in chain.into_iter().rev() {
             if self.forest.focus(link).has_conditional_offset {
-                let holds = |offset: &Block| offset.blocks("trigger").all(|trigger| self.start.holds(trigger) == Some(true));
+                let holds = |offset: &Block| {
+                    offset.blocks("trigger").all(|trigger| self.start.holds(trigger) == Some(true))
+                };
                 for offset in self.forest.block(link).blocks("offset").filter(holds) {
-                    shift = [shift[0] + offset.number("x").unwrap_or(0.0), shift[1] + offset.number("y").unwrap_or(0.0)];
+                    shift = [
+                        shift[0] + offset.number("x").unwrap_or(0.0),
+                        shift[1] + offset.number("y").unwrap_or(0.0),
+                    ];
                 }
                 by = Some(link);
             }

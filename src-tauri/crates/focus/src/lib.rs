@@ -14,7 +14,9 @@ use sandtable_hoi4::symbols::{self, Kind};
 use sandtable_hoi4::texts::Texts;
 use sandtable_scene::{Point, Scene};
 use sandtable_workbench::wire::{Inspection, SceneOptions, Usage, Variant, ViewSummary};
-use sandtable_workbench::{Applied, Area, Arguments, Between, Compared, Context, Failure, Finding, Outcome, Refusal, Tool, Viewer};
+use sandtable_workbench::{
+    Applied, Area, Arguments, Between, Compared, Context, Failure, Finding, Outcome, Refusal, Tool, Viewer,
+};
 use sandtable_workspace::Snapshot;
 use serde_json::{Value, json};
 
@@ -74,7 +76,12 @@ impl Viewer for Focuses {
         views
     }
 
-    fn scene(&self, snapshot: &Snapshot, view: &str, options: &SceneOptions) -> Result<(Scene, Vec<Variant>), Failure> {
+    fn scene(
+        &self,
+        snapshot: &Snapshot,
+        view: &str,
+        options: &SceneOptions,
+    ) -> Result<(Scene, Vec<Variant>), Failure> {
         let forest = Forest::of(snapshot);
         Ok(scene::build(snapshot, &forest, forest.view(view)?, &Texts::of(snapshot), options, None))
     }
@@ -99,14 +106,18 @@ impl Viewer for Focuses {
         let tree = forest.view(view)?;
         let node = forest.member(tree, thing)?;
         let [x, y] = forest.nodes[node].position;
-        let (columns, rows) = (f64::from(by.x / layout::STEP.x).round(), f64::from(by.y / layout::STEP.y).round());
-        Ok(json!({ "op": "move", "id": forest.focus(node).id, "x": x + columns, "y": y + rows, "treeId": tree.id }))
+        let (columns, rows) =
+            (f64::from(by.x / layout::STEP.x).round(), f64::from(by.y / layout::STEP.y).round());
+        Ok(
+            json!({ "op": "move", "id": forest.focus(node).id, "x": x + columns, "y": y + rows, "treeId": tree.id }),
+        )
     }
 
     fn find(&self, snapshot: &Snapshot, view: Option<&str>, thing: &str) -> Option<(String, Value)> {
         let forest = Forest::of(snapshot);
         let preferred = view.and_then(|view| forest.view(view).ok());
-        let (tree, node) = preferred.into_iter().chain(&forest.trees).find_map(|tree| Some((tree, tree.find(thing)?)))?;
+        let (tree, node) =
+            preferred.into_iter().chain(&forest.trees).find_map(|tree| Some((tree, tree.find(thing)?)))?;
         let mut facts = tools::describe(&forest, node, &Texts::of(snapshot));
         facts["treeId"] = json!(tree.id);
         Some((tree.view(), facts))

@@ -76,7 +76,13 @@ impl FocusFile {
     }
 
     fn read(script: Arc<Script>) -> Self {
-        let mut file = Self { script: script.clone(), trees: Vec::new(), focuses: Vec::new(), nameless: Vec::new(), misplaced: Vec::new() };
+        let mut file = Self {
+            script: script.clone(),
+            trees: Vec::new(),
+            focuses: Vec::new(),
+            nameless: Vec::new(),
+            misplaced: Vec::new(),
+        };
         for entry in script.root().entries() {
             match entry.block() {
                 Some(block) if entry.is("focus_tree") => {
@@ -84,7 +90,11 @@ impl FocusFile {
                     file.trees.push(TreeDefinition {
                         id: block.scalar("id").map(Reference::new),
                         entry: entry.index(),
-                        imports: block.all("shared_focus").filter_map(Entry::scalar).map(Reference::new).collect(),
+                        imports: block
+                            .all("shared_focus")
+                            .filter_map(Entry::scalar)
+                            .map(Reference::new)
+                            .collect(),
                         tags: block.blocks("country").flat_map(favoured_tags).collect(),
                     });
                     block.all("focus").for_each(|focus| file.add(focus, kind));
@@ -94,8 +104,12 @@ impl FocusFile {
                 _ => {}
             }
         }
-        let is_focus = |entry: &Entry| entry.block().is_some() && ["focus", "shared_focus", "joint_focus"].iter().any(|key| entry.is(key));
-        let is_unread = |entry: &Entry| file.focuses.binary_search_by_key(&entry.index(), |focus| focus.entry).is_err();
+        let is_focus = |entry: &Entry| {
+            entry.block().is_some()
+                && ["focus", "shared_focus", "joint_focus"].iter().any(|key| entry.is(key))
+        };
+        let is_unread =
+            |entry: &Entry| file.focuses.binary_search_by_key(&entry.index(), |focus| focus.entry).is_err();
         let unread = script.root().descendants().filter(is_focus).filter(is_unread);
         file.misplaced = unread.filter_map(|entry| entry.block()?.scalar("id")).map(Reference::new).collect();
         file
@@ -116,7 +130,8 @@ impl Focus {
         let block = entry.block()?;
         let id = Reference::new(block.scalar("id").filter(|id| !id.bytes().is_empty())?);
         let number = |value: Scalar| value.number().or_else(|| constants.constant(value.bytes())?.number());
-        let named = |list: Block| list.all("focus").filter_map(Entry::scalar).map(Reference::new).collect::<Vec<_>>();
+        let named =
+            |list: Block| list.all("focus").filter_map(Entry::scalar).map(Reference::new).collect::<Vec<_>>();
         Some(Self {
             kind,
             entry: entry.index(),
@@ -126,7 +141,9 @@ impl Focus {
             exclusive: block.blocks("mutually_exclusive").flat_map(named).collect(),
             cost: block.scalar("cost").and_then(number),
             text_key: block.scalar("text").map_or_else(|| id.id.clone(), |key| key.text().into()),
-            has_branch_condition: block.blocks("allow_branch").any(|condition| condition.entries().next().is_some()),
+            has_branch_condition: block
+                .blocks("allow_branch")
+                .any(|condition| condition.entries().next().is_some()),
             has_conditional_offset: block.blocks("offset").next().is_some(),
             id: id.id,
             id_span: id.span,
@@ -156,7 +173,10 @@ impl Focus {
 
     /// Its text, or a stand-in made from its id.
     pub fn title(&self, texts: &Texts) -> String {
-        texts.plain(&self.text_key).filter(|title| !title.is_empty()).unwrap_or_else(|| humanised(&self.text_key))
+        texts
+            .plain(&self.text_key)
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| humanised(&self.text_key))
     }
 }
 
@@ -184,7 +204,9 @@ pub fn icons<'a>(focus: Block<'a>) -> Vec<(Scalar<'a>, Option<Block<'a>>)> {
 /// The first icon that holds, else the fallback, else the first.
 pub fn shown_icon(focus: Block, start: &GameStart) -> Option<String> {
     let icons = icons(focus);
-    let holding = icons.iter().find(|(_, condition)| condition.is_some_and(|condition| start.holds(condition) == Some(true)));
+    let holding = icons
+        .iter()
+        .find(|(_, condition)| condition.is_some_and(|condition| start.holds(condition) == Some(true)));
     let fallback = || icons.iter().rfind(|(_, condition)| condition.is_none());
     holding.or_else(fallback).or(icons.first()).map(|(sprite, _)| sprite.text().into_owned())
 }
@@ -199,13 +221,17 @@ pub fn favoured_tags(country: Block) -> Vec<String> {
         for entry in block.entries() {
             match entry.block() {
                 Some(inner) if entry.is("or") || entry.is("and") => collect(inner, tags),
-                None if entry.is("tag") || entry.is("original_tag") => tags.extend(entry.scalar().map(|tag| tag.text().into_owned())),
+                None if entry.is("tag") || entry.is("original_tag") => {
+                    tags.extend(entry.scalar().map(|tag| tag.text().into_owned()))
+                }
                 _ => {}
             }
         }
     }
     let mut tags = Vec::new();
-    let raises = |modifier: &Block| modifier.number("factor") != Some(0.0) && modifier.number("add").is_none_or(|add| add > 0.0);
+    let raises = |modifier: &Block| {
+        modifier.number("factor") != Some(0.0) && modifier.number("add").is_none_or(|add| add > 0.0)
+    };
     country.blocks("modifier").filter(raises).for_each(|modifier| collect(modifier, &mut tags));
     tags
 }

@@ -17,11 +17,15 @@ impl GameStart {
     /// The truth of each entry. An `if` counts as one with the `else`s after it.
     fn each(&self, block: Block) -> Vec<Option<bool>> {
         let mut truths = Vec::new();
-        let mut entries = block.entries().filter(|entry| !entry.is("limit") && !entry.is("tooltip")).peekable();
+        let mut entries =
+            block.entries().filter(|entry| !entry.is("limit") && !entry.is("tooltip")).peekable();
         while let Some(entry) = entries.next() {
             truths.push(if entry.is("if") {
-                let others = std::iter::from_fn(|| entries.next_if(|next| next.is("else_if") || next.is("else")));
-                self.first_branch(&[entry].into_iter().chain(others).filter_map(Entry::block).collect::<Vec<_>>())
+                let others =
+                    std::iter::from_fn(|| entries.next_if(|next| next.is("else_if") || next.is("else")));
+                self.first_branch(
+                    &[entry].into_iter().chain(others).filter_map(Entry::block).collect::<Vec<_>>(),
+                )
             } else {
                 self.entry_holds(entry)
             });
@@ -59,10 +63,8 @@ fn negated(truth: Option<bool>) -> Option<bool> {
 }
 
 fn all(truths: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
-    truths.into_iter().fold(Some(true), |so_far, truth| match (so_far, truth) {
-        (Some(false), _) | (_, Some(false)) => Some(false),
-        (so_far, truth) => so_far.and(truth),
-    })
+    let truths: Vec<Option<bool>> = truths.into_iter().collect();
+    if truths.contains(&Some(false)) { Some(false) } else { (!truths.contains(&None)).then_some(true) }
 }
 
 #[cfg(test)]

@@ -26,12 +26,23 @@ pub(crate) enum Format {
 impl Format {
     /// A `.txt` elsewhere, such as a changelog or a map's table, is not script.
     pub fn of(path: &str) -> Self {
-        const SCRIPT_FOLDERS: [&str; 8] = ["common", "events", "history", "music", "portraits", "gfx", "map/strategicregions", "map/supplyareas"];
+        const SCRIPT_FOLDERS: [&str; 8] = [
+            "common",
+            "events",
+            "history",
+            "music",
+            "portraits",
+            "gfx",
+            "map/strategicregions",
+            "map/supplyareas",
+        ];
         let is_in = |folders: &[&str]| folders.iter().any(|folder| is_within(path, folder));
         match () {
             () if has_extension(path, &["gui", "gfx", "asset", "mod", "dlc", "map"]) => Self::Script,
             () if has_extension(path, &["txt"]) && is_in(&SCRIPT_FOLDERS) => Self::Script,
-            () if has_extension(path, &["yml"]) && is_in(&["localisation", "localisation_synced"]) => Self::Localisation,
+            () if has_extension(path, &["yml"]) && is_in(&["localisation", "localisation_synced"]) => {
+                Self::Localisation
+            }
             () => Self::Other,
         }
     }
@@ -43,7 +54,11 @@ impl Source {
     }
 
     /// Reads the files and works on each, on all cores and in order. Unreadable ones are left out.
-    pub fn map_all<T: Send>(snapshot: &Snapshot, files: Vec<File>, work: impl Fn(Self) -> T + Sync) -> Vec<T> {
+    pub fn map_all<T: Send>(
+        snapshot: &Snapshot,
+        files: Vec<File>,
+        work: impl Fn(Self) -> T + Sync,
+    ) -> Vec<T> {
         files.into_par_iter().filter_map(|file| Self::read(snapshot, file).ok().map(&work)).collect()
     }
 
@@ -69,7 +84,12 @@ impl Source {
             let place = lines.locate(self.bytes(), offset);
             Position { line: place.line, column: place.column, offset }
         };
-        Location { path: self.file.rooted(), start: position(span.start), end: position(span.end), symbol: symbol.map(Into::into) }
+        Location {
+            path: self.file.rooted(),
+            start: position(span.start),
+            end: position(span.end),
+            symbol: symbol.map(Into::into),
+        }
     }
 
     pub fn highlight(&self) -> Arc<Highlight> {
@@ -80,7 +100,13 @@ impl Source {
     pub fn passage<'a>(&'a self, span: Span, highlight: &'a Highlight) -> Passage<'a> {
         let before = &self.bytes()[..span.start as usize];
         let outdent = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        Passage { source: self.bytes(), highlight, range: span.range(), first_line: self.line(span.start), outdent }
+        Passage {
+            source: self.bytes(),
+            highlight,
+            range: span.range(),
+            first_line: self.line(span.start),
+            outdent,
+        }
     }
 
     pub fn syntax_findings(&self) -> Vec<Finding> {
@@ -115,7 +141,9 @@ impl Source {
 
 /// What to tell of an edit to a lower layer's file.
 pub fn copied_note(file: &File) -> Option<String> {
-    (!file.is_own()).then(|| format!("{} is copied into the mod from {}, and then replaces it whole.", file.path, file.layer.name))
+    (!file.is_own()).then(|| {
+        format!("{} is copied into the mod from {}, and then replaces it whole.", file.path, file.layer.name)
+    })
 }
 
 pub(crate) fn problems(path: &str, content: &Content) -> Vec<Problem> {
@@ -128,12 +156,16 @@ pub(crate) fn problems(path: &str, content: &Content) -> Vec<Problem> {
 
 pub(crate) fn highlight(path: &str, content: &Content) -> Option<Arc<Highlight>> {
     let coloured = |pieces: Vec<Piece>| {
-        let shown = pieces.into_iter().map(|piece| (piece.span.start, syntax(piece.kind, piece.span.of(content.bytes()))));
+        let shown = pieces
+            .into_iter()
+            .map(|piece| (piece.span.start, syntax(piece.kind, piece.span.of(content.bytes()))));
         Highlight(shown.collect())
     };
     match Format::of(path) {
         Format::Script => Some(content.derived_as("script", || coloured(script(content).pieces()))),
-        Format::Localisation => Some(content.derived_as("localisation", || coloured(localisation(content).pieces()))),
+        Format::Localisation => {
+            Some(content.derived_as("localisation", || coloured(localisation(content).pieces())))
+        }
         Format::Other => None,
     }
 }
@@ -147,12 +179,19 @@ fn localisation(content: &Content) -> Arc<Localisation> {
 }
 
 fn syntax(kind: PieceKind, text: &[u8]) -> Syntax {
-    const KEYWORDS: [&str; 13] = ["yes", "no", "if", "else", "else_if", "limit", "and", "or", "not", "root", "from", "prev", "this"];
+    const KEYWORDS: [&str; 13] =
+        ["yes", "no", "if", "else", "else_if", "limit", "and", "or", "not", "root", "from", "prev", "this"];
     match kind {
-        PieceKind::Key | PieceKind::Value if KEYWORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) => Syntax::Keyword,
+        PieceKind::Key | PieceKind::Value
+            if KEYWORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) =>
+        {
+            Syntax::Keyword
+        }
         PieceKind::Key => Syntax::Key,
         PieceKind::Value if text.starts_with(b"\"") => Syntax::String,
-        PieceKind::Value if text.iter().all(|byte| byte.is_ascii_digit() || b"+-.".contains(byte)) => Syntax::Number,
+        PieceKind::Value if text.iter().all(|byte| byte.is_ascii_digit() || b"+-.".contains(byte)) => {
+            Syntax::Number
+        }
         PieceKind::Punctuation => Syntax::Punctuation,
         PieceKind::Comment => Syntax::Comment,
         PieceKind::Value | PieceKind::Blank | PieceKind::Other => Syntax::Plain,

@@ -50,7 +50,9 @@ impl Sprites {
 
     pub fn find(&self, name: &str) -> Option<(&Source, &SpriteDefinition)> {
         let hash = FixedState::default().hash_one(name);
-        self.files.iter().find_map(|(source, table)| Some((source, table.0.get(&hash).filter(|sprite| sprite.name == name)?)))
+        self.files.iter().find_map(|(source, table)| {
+            Some((source, table.0.get(&hash).filter(|sprite| sprite.name == name)?))
+        })
     }
 
     /// The first frame, if the sprite is defined and its texture can be shown.
@@ -65,7 +67,9 @@ impl SpriteDefinition {
     pub fn texture_file(&self, snapshot: &Snapshot) -> Option<File> {
         let path = self.texture.as_deref()?;
         let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        snapshot.find(path).or_else(|| ["dds", "tga"].iter().find_map(|extension| snapshot.find(&format!("{stem}.{extension}"))))
+        snapshot.find(path).or_else(|| {
+            ["dds", "tga"].iter().find_map(|extension| snapshot.find(&format!("{stem}.{extension}")))
+        })
     }
 
     /// Whether it names `file` in the right letter case, without which it is missing on Linux.
@@ -98,6 +102,8 @@ impl Table {
             };
             Some((FixedState::default().hash_one(definition.name.as_str()), definition))
         };
-        Self(groups.flat_map(|group| group.entries()).filter_map(|entry| definition(entry.block()?)).collect())
+        Self(
+            groups.flat_map(|group| group.entries()).filter_map(|entry| definition(entry.block()?)).collect(),
+        )
     }
 }

@@ -32,7 +32,14 @@ pub struct SavedFile {
 
 impl NewActivity {
     pub fn new(kind: ActivityKind, author: &Author, text: impl Into<String>) -> Self {
-        Self { kind, author: Some(author.clone()), text: text.into(), proposal: None, entry: None, files: Vec::new() }
+        Self {
+            kind,
+            author: Some(author.clone()),
+            text: text.into(),
+            proposal: None,
+            entry: None,
+            files: Vec::new(),
+        }
     }
 
     pub fn about(self, proposal: &str) -> Self {
@@ -76,8 +83,13 @@ impl Store {
     /// Empty once newer edits have taken their room.
     pub fn saved_files(&self, activity: u32) -> Result<Vec<SavedFile>> {
         self.with(|db| {
-            let mut query = db.prepare_cached("SELECT path, before, after FROM saved_files WHERE activity = ?1")?;
-            query.query_map([activity], |row| Ok(SavedFile { path: row.get(0)?, before: row.get(1)?, after: row.get(2)? }))?.collect()
+            let mut query =
+                db.prepare_cached("SELECT path, before, after FROM saved_files WHERE activity = ?1")?;
+            query
+                .query_map([activity], |row| {
+                    Ok(SavedFile { path: row.get(0)?, before: row.get(1)?, after: row.get(2)? })
+                })?
+                .collect()
         })
     }
 

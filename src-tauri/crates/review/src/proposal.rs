@@ -179,7 +179,9 @@ impl Proposal {
 
     fn set_written(&mut self, writing: &Writing, is_written: bool) {
         let numbered = (1..).zip(&mut self.revisions);
-        for (_, revision) in numbered.filter(|(number, _)| (writing.first_revision..=writing.last_revision).contains(number)) {
+        for (_, revision) in
+            numbered.filter(|(number, _)| (writing.first_revision..=writing.last_revision).contains(number))
+        {
             revision.is_written = is_written;
         }
     }

@@ -71,11 +71,23 @@ pub struct Comment {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Anchor {
-    Thing { view: String, thing: String },
+    Thing {
+        view: String,
+        thing: String,
+    },
     /// `things` holds the ids of those within `rect`.
-    Region { view: String, rect: Rect, things: Vec<String> },
+    Region {
+        view: String,
+        rect: Rect,
+        things: Vec<String>,
+    },
     /// `text` is the line as the person saw it.
-    Line { path: String, line: u32, side: Side, text: String },
+    Line {
+        path: String,
+        line: u32,
+        side: Side,
+        text: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -42,7 +42,8 @@ pub struct Store {
 impl Store {
     /// Two processes must not create one store at the same moment: SQLite does not wait to change modes.
     pub fn open(path: &Path) -> Result<Self> {
-        let connection = Connection::open(path).map_err(|cause| Error::Failed { path: path.into(), cause })?;
+        let connection =
+            Connection::open(path).map_err(|cause| Error::Failed { path: path.into(), cause })?;
         let store = Self { path: path.into(), connection: Mutex::new(connection) };
         let found: i64 = store.with(|db| {
             db.busy_timeout(Duration::from_secs(20))?;
@@ -63,7 +64,12 @@ impl Store {
 
     /// Differs after any change by any process.
     pub fn stamp(&self) -> Result<(i64, u64)> {
-        self.with(|db| Ok((db.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?, db.total_changes())))
+        self.with(|db| {
+            Ok((
+                db.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?,
+                db.total_changes(),
+            ))
+        })
     }
 
     pub fn save(&self, proposal: &Proposal) -> Result<()> {
@@ -106,14 +112,20 @@ impl Store {
     /// Gives the comment its id.
     pub fn add_comment(&self, proposal: &str, comment: Comment) -> Result<Comment> {
         self.durably(|db| {
-            db.execute("INSERT INTO comments (proposal, json) VALUES (?1, ?2)", params![proposal, to_json(&comment)?])?;
+            db.execute(
+                "INSERT INTO comments (proposal, json) VALUES (?1, ?2)",
+                params![proposal, to_json(&comment)?],
+            )?;
             Ok(Comment { id: db.last_insert_rowid() as u32, ..comment })
         })
     }
 
     /// Oldest first.
     pub fn comments(&self, proposal: &str) -> Result<Vec<Comment>> {
-        self.records("SELECT json_set(json, '$.id', id) FROM comments WHERE proposal = ?1 ORDER BY id", [proposal])
+        self.records(
+            "SELECT json_set(json, '$.id', id) FROM comments WHERE proposal = ?1 ORDER BY id",
+            [proposal],
+        )
     }
 
     pub fn setting<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
@@ -127,7 +139,9 @@ impl Store {
 
     pub fn set<T: Serialize>(&self, key: &str, value: Option<&T>) -> Result<()> {
         self.with(|db| match value {
-            Some(value) => db.prepare_cached("REPLACE INTO settings VALUES (?1, ?2)")?.execute(params![key, to_json(value)?]),
+            Some(value) => db
+                .prepare_cached("REPLACE INTO settings VALUES (?1, ?2)")?
+                .execute(params![key, to_json(value)?]),
             None => db.execute("DELETE FROM settings WHERE key = ?1", [key]),
         })
         .map(drop)
@@ -138,10 +152,15 @@ impl Store {
     }
 
     /// Reads rows of one JSON column.
-    pub(crate) fn records<T: DeserializeOwned>(&self, query: &str, parameters: impl Params) -> Result<Vec<T>> {
+    pub(crate) fn records<T: DeserializeOwned>(
+        &self,
+        query: &str,
+        parameters: impl Params,
+    ) -> Result<Vec<T>> {
         let parse = |row: &rusqlite::Row| {
-            serde_json::from_str(row.get_ref(0)?.as_str()?)
-                .map_err(|error| rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into()))
+            serde_json::from_str(row.get_ref(0)?.as_str()?).map_err(|error| {
+                rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into())
+            })
         };
         self.with(|db| db.prepare_cached(query)?.query_map(parameters, parse)?.collect())
     }

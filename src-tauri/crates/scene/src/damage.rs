@@ -28,7 +28,10 @@ fn fingerprint(item: &Item) -> u64 {
     match &item.shape {
         Shape::Sprite(sprite) => {
             sprite.bitmap.key().hash(hasher);
-            hash_floats(&[sprite.source.x, sprite.source.y, sprite.source.width, sprite.source.height], hasher);
+            hash_floats(
+                &[sprite.source.x, sprite.source.y, sprite.source.width, sprite.source.height],
+                hasher,
+            );
         }
         Shape::Path(drawing) | Shape::Stamp { drawing, .. } => drawing.key().hash(hasher),
         Shape::Text(text) => {
@@ -57,7 +60,14 @@ mod tests {
             owner: None,
         };
         let items = sprites.iter().map(item).collect();
-        Scene { bounds: Rect::default(), background: Color::rgb(0), items, things: vec![], home: None, grid: None }
+        Scene {
+            bounds: Rect::default(),
+            background: Color::rgb(0),
+            items,
+            things: vec![],
+            home: None,
+            grid: None,
+        }
     }
 
     fn damaged_columns(old: &[(f32, u8)], new: &[(f32, u8)]) -> Vec<f32> {

@@ -12,7 +12,10 @@ fn collect(folder: &Path, scripts: &mut Vec<Arc<[u8]>>) -> std::io::Result<()> {
         let path = entry?.path();
         if path.is_dir() {
             collect(&path, scripts)?;
-        } else if path.extension().is_some_and(|extension| ["txt", "gui", "gfx"].iter().any(|own| extension == *own)) {
+        } else if path
+            .extension()
+            .is_some_and(|extension| ["txt", "gui", "gfx"].iter().any(|own| extension == *own))
+        {
             scripts.push(std::fs::read(path)?.into());
         }
     }
@@ -37,7 +40,8 @@ fn main() -> std::io::Result<()> {
     scripts.retain(|script| jomini::TextTape::from_slice(script).is_ok());
 
     let ours = median_ms(|| scripts.iter().for_each(|script| drop(black_box(Script::parse(script.clone())))));
-    let jomini = median_ms(|| scripts.iter().for_each(|script| drop(black_box(jomini::TextTape::from_slice(script)))));
+    let jomini =
+        median_ms(|| scripts.iter().for_each(|script| drop(black_box(jomini::TextTape::from_slice(script)))));
     let megabytes = scripts.iter().map(|script| script.len()).sum::<usize>() as f64 / 1e6;
     println!(
         "Parse {} scripts, {megabytes:.1} MB: {ours:.1} ms; jomini {jomini:.1} ms; {:.2}x its time",

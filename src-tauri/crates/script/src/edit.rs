@@ -25,7 +25,8 @@ pub struct Overlap(pub u32);
 /// blank between them.
 pub fn apply(source: &[u8], mut edits: Vec<Edit>) -> Result<Vec<u8>, Overlap> {
     edits.sort_by_key(|edit| edit.span);
-    let mut result = Vec::with_capacity(source.len() + edits.iter().map(|edit| edit.bytes.len()).sum::<usize>());
+    let mut result =
+        Vec::with_capacity(source.len() + edits.iter().map(|edit| edit.bytes.len()).sum::<usize>());
     let (mut copied, mut after_removal) = (0, false);
     for Edit { span, bytes } in edits {
         let range = span.range();

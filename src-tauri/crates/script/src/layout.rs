@@ -48,7 +48,8 @@ impl Style {
             let indent = "\t".repeat(depth.saturating_sub(usize::from(line.starts_with('}'))));
             let mut token = token_at(line.as_bytes(), 0);
             while token.kind != Kind::End {
-                depth = (depth + usize::from(token.kind == Kind::Open)).saturating_sub(usize::from(token.kind == Kind::Close));
+                depth = (depth + usize::from(token.kind == Kind::Open))
+                    .saturating_sub(usize::from(token.kind == Kind::Close));
                 token = token_at(line.as_bytes(), token.span.end as usize);
             }
             if line.is_empty() { String::new() } else { indent + line }
@@ -69,10 +70,18 @@ impl Entry<'_> {
         let text = if text.contains('\n') { style.lay_out(text, &self.indent()) } else { text.to_owned() };
         let Span { start, end } = self.value_span();
         let source = self.script.source();
-        let joins = |offset: Option<u32>| offset.and_then(|at| source.get(at as usize)).is_some_and(|&b| !ends_word(b));
+        let joins = |offset: Option<u32>| {
+            offset.and_then(|at| source.get(at as usize)).is_some_and(|&b| !ends_word(b))
+        };
         let lacks_operator = self.key().is_some() && self.operator().is_none();
         let before = match self.node().kind {
-            _ if lacks_operator => if joins(start.checked_sub(1)) { " = " } else { "= " },
+            _ if lacks_operator => {
+                if joins(start.checked_sub(1)) {
+                    " = "
+                } else {
+                    "= "
+                }
+            }
             Value::Missing => " ",
             _ => "",
         };
@@ -90,7 +99,9 @@ impl Entry<'_> {
         let span = match newline {
             Some(newline) if self.starts_line() => Span::new(start - blanks_before, rest + newline.len()),
             _ if self.starts_line() => Span::new(start, rest),
-            _ if source.get(end).is_some_and(|&byte| !ends_word(byte)) => return Edit::replace(self.span(), " "),
+            _ if source.get(end).is_some_and(|&byte| !ends_word(byte)) => {
+                return Edit::replace(self.span(), " ");
+            }
             _ => Span::new(start - blanks_before, end),
         };
         Edit::replace(span, "")
@@ -115,7 +126,9 @@ impl Entry<'_> {
         let end = self.span().end as usize;
         let rest = end + leading_blanks(&source[end..]).len();
         match source.get(rest) {
-            None | Some(b'\r' | b'\n' | b'#') => (line_end(source, rest), format!("{}{}", style.newline, self.indent())),
+            None | Some(b'\r' | b'\n' | b'#') => {
+                (line_end(source, rest), format!("{}{}", style.newline, self.indent()))
+            }
             Some(_) => (end, " ".into()),
         }
     }
@@ -146,7 +159,9 @@ impl Entry<'_> {
         let rest = inside + leading_blanks(&source[inside..]).len();
         Some(match source.get(rest) {
             None | Some(b'\r' | b'\n' | b'#') => Edit::insert(line_end(source, rest), line),
-            Some(_) => Edit::replace(Span::new(inside, rest), format!("{line}{}{}", style.newline, self.indent())),
+            Some(_) => {
+                Edit::replace(Span::new(inside, rest), format!("{line}{}{}", style.newline, self.indent()))
+            }
         })
     }
 
@@ -160,8 +175,12 @@ impl Entry<'_> {
 /// Whether `text` reads back as one bare word.
 pub fn is_word(text: &str) -> bool {
     let token = token_at(text.as_bytes(), 0);
-    let is_damaged = text.contains(|c: char| c == char::REPLACEMENT_CHARACTER || c == '\u{FEFF}' || c.is_whitespace());
-    token.kind == Kind::Word && token.span.range() == (0..text.len()) && !text.ends_with(['!', '?']) && !is_damaged
+    let is_damaged =
+        text.contains(|c: char| c == char::REPLACEMENT_CHARACTER || c == '\u{FEFF}' || c.is_whitespace());
+    token.kind == Kind::Word
+        && token.span.range() == (0..text.len())
+        && !text.ends_with(['!', '?'])
+        && !is_damaged
 }
 
 /// One script string. The format cannot hold a line break, so each becomes a space.

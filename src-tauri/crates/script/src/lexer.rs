@@ -23,7 +23,8 @@ const ENDS_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 128 {
-        table[byte] = byte <= 32 || matches!(byte as u8, b'{' | b'}' | b'=' | b'<' | b'>' | b'#' | b'"' | b';');
+        table[byte] =
+            byte <= 32 || matches!(byte as u8, b'{' | b'}' | b'=' | b'<' | b'>' | b'#' | b'"' | b';');
         byte += 1;
     }
     table

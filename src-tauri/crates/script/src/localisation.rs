@@ -104,7 +104,10 @@ impl Localisation {
                 version = "";
             }
         }
-        let above = neighbour.map(|text| text.value).or(self.header).map_or(self.source.len(), |span| span.end as usize);
+        let above = neighbour
+            .map(|text| text.value)
+            .or(self.header)
+            .map_or(self.source.len(), |span| span.end as usize);
         let line = format!("{}{indent}{key}:{version} \"{}\"", style.newline, escape(value));
         Edit::insert(crate::lexer::line_end(&self.source, above), line)
     }
@@ -162,7 +165,8 @@ fn read_line(source: &[u8], line: Span) -> Line {
         return Line::Malformed;
     }
     let key_span = Span::new(start, start + key.len());
-    let skipped = bytes[colon + 1..].iter().take_while(|&&byte| byte.is_ascii_digit() || byte <= b' ').count();
+    let skipped =
+        bytes[colon + 1..].iter().take_while(|&&byte| byte.is_ascii_digit() || byte <= b' ').count();
     let opening = colon + 1 + skipped;
     match bytes.get(opening) {
         Some(b'"') => {

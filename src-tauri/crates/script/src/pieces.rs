@@ -68,7 +68,10 @@ impl Run<'_> {
             } else {
                 let token = token_at(source, self.at);
                 let is_word = matches!(token.kind, Kind::Word | Kind::Quoted | Kind::Unclosed);
-                self.push(if is_word { PieceKind::Other } else { PieceKind::Punctuation }, token.span.end as usize);
+                self.push(
+                    if is_word { PieceKind::Other } else { PieceKind::Punctuation },
+                    token.span.end as usize,
+                );
             }
         }
     }

@@ -19,9 +19,13 @@ pub enum ProblemKind {
     Utf16,
     #[error("This block is never closed. The game closes it at the end of the file; add the missing `}}`.")]
     UnclosedBlock,
-    #[error("This `}}` closes nothing, and the game ignores the rest of the file. Remove it, or an earlier one.")]
+    #[error(
+        "This `}}` closes nothing, and the game ignores the rest of the file. Remove it, or an earlier one."
+    )]
     SurplusBrace,
-    #[error("This key has no value, so the game takes whatever follows as its value. Add one, or remove the key.")]
+    #[error(
+        "This key has no value, so the game takes whatever follows as its value. Add one, or remove the key."
+    )]
     MissingValue,
     #[error("This key has no `=` before its block, and the game may not accept that. Add `=`.")]
     MissingOperator,
@@ -35,9 +39,13 @@ pub enum ProblemKind {
     UnclosedString,
     #[error("The game ignores localisation without a byte order mark. Save it as \"UTF-8 with BOM\".")]
     MissingBom,
-    #[error("This file has no language header, which can crash the game. Begin it with one such as `l_english:`.")]
+    #[error(
+        "This file has no language header, which can crash the game. Begin it with one such as `l_english:`."
+    )]
     MissingHeader,
-    #[error("This line is not of the form `key:0 \"text\"`, and the game may drop the rest of the file. Mend it.")]
+    #[error(
+        "This line is not of the form `key:0 \"text\"`, and the game may drop the rest of the file. Mend it."
+    )]
     MalformedLine,
     #[error("This text has no closing quote, and the game may drop the rest of the file. Add the quote.")]
     UnclosedText,
@@ -66,7 +74,11 @@ impl ProblemKind {
     pub fn is_error(self) -> bool {
         !matches!(
             self,
-            Self::UnclosedBlock | Self::MissingOperator | Self::UnsureOperator | Self::Semicolon | Self::UnclosedString
+            Self::UnclosedBlock
+                | Self::MissingOperator
+                | Self::UnsureOperator
+                | Self::Semicolon
+                | Self::UnclosedString
         )
     }
 

@@ -58,8 +58,13 @@ impl Script {
     /// The value of `@name = value`, wherever in the file that stands.
     pub fn constant(&self, name: &[u8]) -> Option<Scalar<'_>> {
         let constants = self.constants.get_or_init(|| {
-            let defines = |node: &&Node| node.kind == Value::Scalar && node.key.of(&self.source).starts_with(b"@");
-            self.nodes.iter().filter(defines).map(|node| (node.key.of(&self.source).to_vec(), node.value)).collect()
+            let defines =
+                |node: &&Node| node.kind == Value::Scalar && node.key.of(&self.source).starts_with(b"@");
+            self.nodes
+                .iter()
+                .filter(defines)
+                .map(|node| (node.key.of(&self.source).to_vec(), node.value))
+                .collect()
         });
         constants.get(name).map(|&span| Scalar { script: self, span })
     }
@@ -174,7 +179,8 @@ impl<'a> Entry<'a> {
     pub fn compact_value(self) -> String {
         let source = &self.script.source()[..self.value_span().end as usize];
         let first = token_at(source, self.value_span().start as usize);
-        let tokens = std::iter::successors(Some(first), |token| Some(token_at(source, token.span.end as usize)));
+        let tokens =
+            std::iter::successors(Some(first), |token| Some(token_at(source, token.span.end as usize)));
         let words: Vec<&[u8]> =
             tokens.take_while(|token| token.kind != Kind::End).map(|token| token.span.of(source)).collect();
         String::from_utf8_lossy(&words.join(&b' ')).into_owned()

@@ -4,7 +4,10 @@ use sandtable_script::localisation::Localisation;
 use sandtable_script::{PieceKind, Script, Style, apply};
 
 fn soup() -> impl Strategy<Value = Vec<u8>> {
-    let fragments = ["{", "}", "=", "<", "!", "?", "\"", "\\", "#", ";", ":", " ", "\n", "\r\n", "\t", "a", "rgb", "@c", "1.5", "ж", "l_x", "\u{FEFF}"];
+    let fragments = [
+        "{", "}", "=", "<", "!", "?", "\"", "\\", "#", ";", ":", " ", "\n", "\r\n", "\t", "a", "rgb", "@c",
+        "1.5", "ж", "l_x", "\u{FEFF}",
+    ];
     let fragment = prop_oneof![
         9 => prop::sample::select(fragments.to_vec()).prop_map(|text| text.as_bytes().to_vec()),
         1 => (0..0xFEu8).prop_map(|byte| vec![byte]),

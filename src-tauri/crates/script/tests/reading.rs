@@ -22,7 +22,11 @@ fn check(source: &str, expected: &str, problems: &[ProblemKind]) {
 fn clean_script() {
     check("a={b=1}c<2 # d = 3\r\n\"e f\" = \"g # \\\"h\\\"\"", "a:[b:1] c:2 e f:g # \"h\"", &[]);
     check("\u{FEFF}list = { 1 2 x = y } empty = { }", "list:[1 2 x:y] empty:[]", &[]);
-    check("k = name|elm 1938.3.12 = { .5 +2 v^0 n@GER v?0 100%% }", "k:name|elm 1938.3.12:[.5 +2 v^0 n@GER v?0 100%%]", &[]);
+    check(
+        "k = name|elm 1938.3.12 = { .5 +2 v^0 n@GER v?0 100%% }",
+        "k:name|elm 1938.3.12:[.5 +2 v^0 n@GER v?0 100%%]",
+        &[],
+    );
     check("tag = RGB RGB = { a = b } color = rgb { 1 2 3 }", "tag:RGB RGB:[a:b] color:[1 2 3]", &[]);
 }
 
@@ -41,7 +45,10 @@ fn broken_script_is_read_on() {
 fn numbers_follow_constants() {
     let script = Script::parse(&b"f = { X = @col y = -1.5 z = 0-1 w = inf v = 1 v = +2 } @col = 6"[..]);
     let block = script.root().blocks("F").next().unwrap();
-    assert_eq!(["x", "y", "z", "w", "v"].map(|key| block.number(key)), [Some(6.0), Some(-1.5), None, None, Some(2.0)]);
+    assert_eq!(
+        ["x", "y", "z", "w", "v"].map(|key| block.number(key)),
+        [Some(6.0), Some(-1.5), None, None, Some(2.0)]
+    );
 }
 
 #[test]
@@ -57,17 +64,24 @@ fn limits_are_refused_by_name() {
 fn places_count_characters() {
     let source = "\u{FEFF}a\r\nжж = b".as_bytes();
     let place = |offset| Lines::new(source).locate(source, offset);
-    assert_eq!([place(0), place(3), place(13)].map(|place| (place.line, place.column)), [(1, 1), (1, 1), (2, 6)]);
+    assert_eq!(
+        [place(0), place(3), place(13)].map(|place| (place.line, place.column)),
+        [(1, 1), (1, 1), (2, 6)]
+    );
 }
 
 #[test]
 fn one_bad_text_costs_only_its_line() {
     let source = "\u{FEFF}  l_english: # hi\r\n elm:0 \"He said \"no\" twice\"\r\n\r\n oak: \"A\\nB\" # note\n bad line\n ash:1 \"open\n fir:\"\"";
     let file = Localisation::parse(source.as_bytes());
-    let texts: Vec<_> = file.texts().iter().map(|&text| format!("{}={}", file.key(text), file.value(text))).collect();
+    let texts: Vec<_> =
+        file.texts().iter().map(|&text| format!("{}={}", file.key(text), file.value(text))).collect();
     assert_eq!(texts, ["elm=He said \"no\" twice", "oak=A\nB", "ash=open", "fir="]);
     assert_eq!(file.language().as_deref(), Some("english"));
     let kinds = |file: &Localisation| file.problems().iter().map(|problem| problem.kind).collect::<Vec<_>>();
     assert_eq!(kinds(&file), [ProblemKind::MalformedLine, ProblemKind::UnclosedText]);
-    assert_eq!(kinds(&Localisation::parse(&b"a:0 \"b\""[..])), [ProblemKind::MissingBom, ProblemKind::MissingHeader]);
+    assert_eq!(
+        kinds(&Localisation::parse(&b"a:0 \"b\""[..])),
+        [ProblemKind::MissingBom, ProblemKind::MissingHeader]
+    );
 }

@@ -61,7 +61,9 @@ impl Session {
         let _no_one_is_counting = self.lock()?;
         let prefix = format!("stdio-{}-", digest(&agent.name));
         let with_work = self.store.open_proposals()?.into_iter().map(|proposal| proposal.agent);
-        let mut keys = with_work.filter(|key| key.starts_with(&prefix)).chain((0..).map(|seat| format!("{prefix}{seat}")));
+        let mut keys = with_work
+            .filter(|key| key.starts_with(&prefix))
+            .chain((0..).map(|seat| format!("{prefix}{seat}")));
         loop {
             let key = keys.next().expect("seats do not run out");
             if let Some(lock) = Lock::try_exclusive(&self.seat_path(&key))? {
@@ -73,8 +75,12 @@ impl Session {
 
     pub(crate) fn note_presence(&self, agent: &Agent, key: &str, policy: Policy) -> Result<(), Failure> {
         let transport = if agent.token_digest.is_some() { "http" } else { "stdio" };
-        let presence =
-            Presence { name: agent.name.clone(), transport: transport.into(), policy: policy.name().into(), last_call_at: now() };
+        let presence = Presence {
+            name: agent.name.clone(),
+            transport: transport.into(),
+            policy: policy.name().into(),
+            last_call_at: now(),
+        };
         Ok(self.store.set(&format!("{PRESENCE}{key}"), Some(&(key, presence)))?)
     }
 
@@ -82,7 +88,8 @@ impl Session {
         let known: Vec<(String, Presence)> = self.store.settings(PRESENCE)?;
         let is_on_stdio = |presence: &Presence| presence.transport == "stdio";
         // Looking at a seat takes it for an instant, which must not turn away its owner.
-        let _lock = known.iter().any(|(_, presence)| is_on_stdio(presence)).then(|| self.lock()).transpose()?;
+        let _lock =
+            known.iter().any(|(_, presence)| is_on_stdio(presence)).then(|| self.lock()).transpose()?;
         let mut present = Vec::new();
         for (key, presence) in known {
             let is_recent = now() - presence.last_call_at < PRESENT_MS;

@@ -46,7 +46,12 @@ pub trait Area: Send + Sync {
 pub trait Viewer: Send + Sync {
     fn views(&self, snapshot: &Snapshot) -> Vec<ViewSummary>;
 
-    fn scene(&self, snapshot: &Snapshot, view: &str, options: &SceneOptions) -> Result<(Scene, Vec<Variant>), Failure>;
+    fn scene(
+        &self,
+        snapshot: &Snapshot,
+        view: &str,
+        options: &SceneOptions,
+    ) -> Result<(Scene, Vec<Variant>), Failure>;
 
     fn inspect(&self, snapshot: &Snapshot, view: &str, thing: &str) -> Result<Inspection, Failure>;
 

@@ -42,17 +42,32 @@ impl Workbench {
         self.areas().flat_map(|area| area.check(snapshot, paths)).collect()
     }
 
-    pub(crate) fn judge(&self, before: &Snapshot, after: &Snapshot, renames: &[(String, String)]) -> Result<Arc<Judgement>, Failure> {
+    pub(crate) fn judge(
+        &self,
+        before: &Snapshot,
+        after: &Snapshot,
+        renames: &[(String, String)],
+    ) -> Result<Arc<Judgement>, Failure> {
         let judge = || -> Result<Arc<Judgement>, Failure> {
-            let mut judgement = Judgement { differences: before.differences(after)?, findings: FindingsDelta::default() };
+            let mut judgement =
+                Judgement { differences: before.differences(after)?, findings: FindingsDelta::default() };
             let paths = judgement.paths();
-            judgement.findings = FindingsDelta::between(self.findings_for(before, &paths), self.findings_for(after, &paths), renames);
+            judgement.findings = FindingsDelta::between(
+                self.findings_for(before, &paths),
+                self.findings_for(after, &paths),
+                renames,
+            );
             Ok(Arc::new(judgement))
         };
         (*after.memo(&before.id().to_string(), judge)).clone()
     }
 
-    pub(crate) fn change_list(&self, before: &Snapshot, after: &Snapshot, renames: &[(String, String)]) -> Result<Arc<ChangeList>, Failure> {
+    pub(crate) fn change_list(
+        &self,
+        before: &Snapshot,
+        after: &Snapshot,
+        renames: &[(String, String)],
+    ) -> Result<Arc<ChangeList>, Failure> {
         let differences = before.differences(after)?;
         Ok(after.memo(&before.id().to_string(), || {
             let between = Between { before, after, differences: &differences, renames };
@@ -62,7 +77,8 @@ impl Workbench {
                 explained.extend(compared.explained);
             }
             let files: Vec<ChangedFile> = differences.iter().map(changed_file).collect();
-            let unexplained = differences.iter().zip(&files).filter(|(_, file)| !explained.contains(&file.path));
+            let unexplained =
+                differences.iter().zip(&files).filter(|(_, file)| !explained.contains(&file.path));
             changes.extend(unexplained.map(|(difference, file)| self.file_change(difference, file)));
             ChangeList { changes, files }
         }))
@@ -72,14 +88,19 @@ impl Workbench {
         let Difference { path, before, after } = difference;
         let binary = is_binary(difference);
         let highlight = |content: &Option<Arc<Content>>| -> Arc<Highlight> {
-            let known = content.as_ref().filter(|_| !binary).and_then(|content| self.areas().find_map(|area| area.highlight(path, content)));
+            let known = content
+                .as_ref()
+                .filter(|_| !binary)
+                .and_then(|content| self.areas().find_map(|area| area.highlight(path, content)));
             known.unwrap_or_default()
         };
         let (old_colours, new_colours) = (highlight(before), highlight(after));
-        let (old, new) = (Passage::whole(bytes(before), &old_colours), Passage::whole(bytes(after), &new_colours));
+        let (old, new) =
+            (Passage::whole(bytes(before), &old_colours), Passage::whole(bytes(after), &new_colours));
         let hunks = if binary { Some(Vec::new()) } else { text::diff(&old, &new, 3, MAX_DIFF_LINES) };
         let too_large = || {
-            let message = format!("The diff of {path} is over {MAX_DIFF_LINES} lines. Compare it in another program.");
+            let message =
+                format!("The diff of {path} is over {MAX_DIFF_LINES} lines. Compare it in another program.");
             Failure::new("DIFF_COMPLEXITY_LIMIT", message)
         };
         Ok(FileDiff { path: path.clone(), binary, hunks: hunks.ok_or_else(too_large)? })
@@ -88,7 +109,8 @@ impl Workbench {
     fn file_change(&self, difference: &Difference, file: &ChangedFile) -> Change {
         let is_changed = |line: &DiffLine| line.old.is_none() || line.new.is_none();
         let hunks = self.diff(difference).map(|diff| diff.hunks).unwrap_or_default();
-        let lines: Vec<DiffLine> = hunks.into_iter().flatten().filter(is_changed).take(MAX_PREVIEW_LINES).collect();
+        let lines: Vec<DiffLine> =
+            hunks.into_iter().flatten().filter(is_changed).take(MAX_PREVIEW_LINES).collect();
         let count = |lines: u32| words::count(lines as usize, "line");
         let detail = match file.kind {
             _ if is_binary(difference) => "Not text".into(),
@@ -115,7 +137,11 @@ impl Workbench {
 pub(crate) fn summary<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
     let mut counts = [("added", 0), ("moved", 0), ("changed", 0), ("removed", 0)];
     changes.into_iter().for_each(|change| counts[change.kind as usize].1 += 1);
-    let parts: Vec<String> = counts.iter().filter(|(_, count)| *count > 0).map(|(verb, count)| format!("{verb} {count}")).collect();
+    let parts: Vec<String> = counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(verb, count)| format!("{verb} {count}"))
+        .collect();
     if parts.is_empty() { "no change".into() } else { parts.join(", ") }
 }
 
@@ -131,7 +157,9 @@ pub(crate) fn hash_of(differences: &[Difference]) -> String {
     let mut hasher = Sha256::new();
     for Difference { path, before, after } in differences {
         hasher.update(Sha256::digest(path));
-        [before, after].iter().for_each(|side| hasher.update(side.as_ref().map(|content| content.sha256()).unwrap_or_default()));
+        [before, after].iter().for_each(|side| {
+            hasher.update(side.as_ref().map(|content| content.sha256()).unwrap_or_default())
+        });
     }
     hex::encode(hasher.finalize())
 }
@@ -150,7 +178,10 @@ fn changed_file(difference: &Difference) -> ChangedFile {
         (_, None) => ChangeKind::Removed,
         _ => ChangeKind::Changed,
     };
-    let (added_lines, removed_lines) =
-        if is_binary(difference) { (0, 0) } else { text::count_changed_lines(bytes(&difference.before), bytes(&difference.after)) };
+    let (added_lines, removed_lines) = if is_binary(difference) {
+        (0, 0)
+    } else {
+        text::count_changed_lines(bytes(&difference.before), bytes(&difference.after))
+    };
     ChangedFile { path: difference.path.clone(), kind, added_lines, removed_lines }
 }

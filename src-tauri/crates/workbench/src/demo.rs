@@ -25,10 +25,12 @@ impl Workbench {
         let Demo { files, tool, arguments } = &self.parts.demo;
         let copies = self.state_root().join("demos");
         self.remove_old_copies(&copies);
-        let root = copies.join(format!("{}-{}", sandtable_review::now(), std::process::id())).join(MOD_FOLDER);
+        let root =
+            copies.join(format!("{}-{}", sandtable_review::now(), std::process::id())).join(MOD_FOLDER);
         for (path, bytes) in files {
             let file = root.join(path);
-            let written = std::fs::create_dir_all(file.parent().unwrap_or(&root)).and_then(|()| std::fs::write(&file, bytes));
+            let written = std::fs::create_dir_all(file.parent().unwrap_or(&root))
+                .and_then(|()| std::fs::write(&file, bytes));
             written.map_err(|error| Failure::state(&file, error))?;
         }
         let session = self.open(&root)?;
@@ -39,13 +41,17 @@ impl Workbench {
     }
 
     fn remove_old_copies(&self, copies: &Path) {
-        let mut folders: Vec<PathBuf> = std::fs::read_dir(copies).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let mut folders: Vec<PathBuf> =
+            std::fs::read_dir(copies).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         folders.sort();
         for copy in folders.iter().rev().skip(KEPT_COPIES) {
-            let Ok(root) = sandtable_workspace::Workspace::canonical_root(&copy.join(MOD_FOLDER)) else { continue };
+            let Ok(root) = sandtable_workspace::Workspace::canonical_root(&copy.join(MOD_FOLDER)) else {
+                continue;
+            };
             let state = state_folder(self.state_root(), &root);
             if !Lock::is_held(&state.join(SHOWN_LOCK))
-                && let Err(error) = std::fs::remove_dir_all(copy).and_then(|()| std::fs::remove_dir_all(&state))
+                && let Err(error) =
+                    std::fs::remove_dir_all(copy).and_then(|()| std::fs::remove_dir_all(&state))
             {
                 tracing::warn!("an old copy of the demo was not removed from {}: {error}", copy.display());
             }

@@ -38,11 +38,17 @@ pub(crate) type Replayed = Result<Arc<Draft>, Stop>;
 
 impl Batch {
     pub fn unguarded(area: &str, bodies: Vec<Value>) -> Self {
-        Self { area: area.into(), operations: bodies.into_iter().map(|body| Operation { body, guard: None }).collect() }
+        Self {
+            area: area.into(),
+            operations: bodies.into_iter().map(|body| Operation { body, guard: None }).collect(),
+        }
     }
 
     pub fn of(revisions: &[Revision]) -> Vec<Self> {
-        revisions.iter().map(|revision| Self { area: revision.area.clone(), operations: revision.operations.clone() }).collect()
+        revisions
+            .iter()
+            .map(|revision| Self { area: revision.area.clone(), operations: revision.operations.clone() })
+            .collect()
     }
 }
 
@@ -62,7 +68,9 @@ impl Workbench {
             hasher.finish()
         };
         let keys: Vec<u64> = batches.iter().map(key_through).collect();
-        let known = (0..keys.len()).rev().find_map(|index| Some((index + 1, session.drafts.lock().get(&keys[index])?.clone())));
+        let known = (0..keys.len())
+            .rev()
+            .find_map(|index| Some((index + 1, session.drafts.lock().get(&keys[index])?.clone())));
         let (done, mut replayed) = known.unwrap_or_else(|| (0, Ok(Arc::new(Draft::empty(base)))));
         for (batch, key) in batches.iter().zip(keys).skip(done) {
             replayed = self.extend(session, &*replayed?, batch).map(Arc::new);
@@ -72,7 +80,8 @@ impl Workbench {
     }
 
     pub(crate) fn extend(&self, session: &Session, draft: &Draft, batch: &Batch) -> Result<Draft, Stop> {
-        let stop = |operation: usize, failure: Failure| Stop { batch: draft.traces.len(), operation, failure };
+        let stop =
+            |operation: usize, failure: Failure| Stop { batch: draft.traces.len(), operation, failure };
         let mut next = draft.clone();
         if batch.operations.is_empty() {
             next.traces.push(Arc::new([]));
@@ -80,9 +89,12 @@ impl Workbench {
         }
         let area = self.area(&batch.area).map_err(|failure| stop(0, failure))?;
         let bodies: Vec<&Value> = batch.operations.iter().map(|operation| &operation.body).collect();
-        let applied = area.apply(&draft.snapshot, &bodies).map_err(|refusal| stop(refusal.operation, refusal.failure))?;
+        let applied = area
+            .apply(&draft.snapshot, &bodies)
+            .map_err(|refusal| stop(refusal.operation, refusal.failure))?;
         for (index, (operation, trace)) in batch.operations.iter().zip(&applied.traces).enumerate() {
-            if let Some(guard) = operation.guard.as_ref().filter(|&guard| Some(guard) != trace.guard.as_ref()) {
+            if let Some(guard) = operation.guard.as_ref().filter(|&guard| Some(guard) != trace.guard.as_ref())
+            {
                 let message = format!("Since this was proposed, {} has changed.", guard.what);
                 return Err(stop(index, Failure::new("PROPOSAL_STALE", message)));
             }

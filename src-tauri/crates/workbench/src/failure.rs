@@ -24,7 +24,9 @@ impl Failure {
         let path = path.display();
         Self::new(
             "STATE_UNWRITABLE",
-            format!("Could not write {path}: {error}. Make room there, or set SANDTABLE_HOME to another folder."),
+            format!(
+                "Could not write {path}: {error}. Make room there, or set SANDTABLE_HOME to another folder."
+            ),
         )
     }
 }

@@ -30,6 +30,7 @@ pub use finding::*;
 pub use sandtable_journal::check_path;
 pub use sandtable_review::Guard;
 pub use tools::{
-    Arguments, Link, Page, Reply, Resource, ResourceBody, ResourceTemplate, Tool, ToolListing, ToolResult, parse,
+    Arguments, Link, Page, Reply, Resource, ResourceBody, ResourceTemplate, Tool, ToolListing, ToolResult,
+    parse,
 };
 pub use workbench::{Parts, Renderer, Settings, Workbench};

@@ -41,5 +41,11 @@ impl Lock {
 }
 
 fn open(path: &Path) -> Result<File, Failure> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(|error| Failure::state(path, error))
+    File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .map_err(|error| Failure::state(path, error))
 }

@@ -76,7 +76,8 @@ impl Monitor {
             for (number, signal) in session.store.signals::<serde_json::Value>(self.signal)? {
                 self.signal = number;
                 let mut event = serde_json::from_value(signal)?;
-                if let Event::Show { workspace: theirs, .. } | Event::Raise { workspace: theirs } = &mut event {
+                if let Event::Show { workspace: theirs, .. } | Event::Raise { workspace: theirs } = &mut event
+                {
                     *theirs = workspace();
                 }
                 workbench.emit(&event);
@@ -101,23 +102,32 @@ impl Monitor {
             before: old.get(path).cloned(),
             after: self.texts.get(path).cloned(),
         };
-        let mut edits: Vec<Difference> = paths.into_iter().filter(|&path| old.get(path) != self.texts.get(path)).map(difference).collect();
+        let mut edits: Vec<Difference> =
+            paths.into_iter().filter(|&path| old.get(path) != self.texts.get(path)).map(difference).collect();
         if edits.is_empty() {
             return Ok(());
         }
 
         let _no_write_is_under_way = session.lock()?;
         let ours = self.written_lately(session)?;
-        edits.retain(|edit| !ours.contains(&(edit.path.clone(), edit.after.as_ref().map(|after| after.sha256()))));
+        edits.retain(|edit| {
+            !ours.contains(&(edit.path.clone(), edit.after.as_ref().map(|after| after.sha256())))
+        });
         let hash = hash_of(&edits);
         let latest: Option<(String, i64)> = session.store.setting(LATEST_OUTSIDE)?;
-        if edits.is_empty() || latest.is_some_and(|(known, at)| known == hash && at > self.looked_at - SLACK_MS) {
+        if edits.is_empty()
+            || latest.is_some_and(|(known, at)| known == hash && at > self.looked_at - SLACK_MS)
+        {
             return Ok(());
         }
         session.store.set(LATEST_OUTSIDE, Some(&(hash, now())))?;
         let names = words::some_of(edits.iter().map(|edit| split_path(&edit.path).1));
         let bytes = |content: Option<Arc<Content>>| content.map(|content| content.bytes().to_vec());
-        let saved = |edit: Difference| SavedFile { path: edit.path, before: bytes(edit.before), after: bytes(edit.after) };
+        let saved = |edit: Difference| SavedFile {
+            path: edit.path,
+            before: bytes(edit.before),
+            after: bytes(edit.after),
+        };
         session.record(NewActivity {
             kind: ActivityKind::Outside,
             author: None,
@@ -139,7 +149,8 @@ impl Monitor {
             // An applied entry's before can only have come back from outside.
             let may_be_before = manifest.state != State::Applied || manifest.failure.is_some();
             for file in manifest.files {
-                versions.extend(may_be_before.then(|| (file.path.clone(), file.before.map(|blob| blob.sha256))));
+                versions
+                    .extend(may_be_before.then(|| (file.path.clone(), file.before.map(|blob| blob.sha256))));
                 versions.insert((file.path, file.after.map(|blob| blob.sha256)));
             }
         }
@@ -150,5 +161,9 @@ impl Monitor {
 /// A file that is locked for the moment keeps the version that is `known`.
 fn own_texts(disk: &Snapshot, known: &Texts) -> Texts {
     let files = disk.own_files().into_iter().filter(|file| is_text(&file.path));
-    files.filter_map(|file| Some((file.path.clone(), disk.read(&file).ok().or_else(|| known.get(&file.path).cloned())?))).collect()
+    files
+        .filter_map(|file| {
+            Some((file.path.clone(), disk.read(&file).ok().or_else(|| known.get(&file.path).cloned())?))
+        })
+        .collect()
 }

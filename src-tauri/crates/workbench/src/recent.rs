@@ -27,7 +27,9 @@ pub(crate) fn remember(state: &Path, root: &Path) {
     recent.folders.retain(|folder| folder != root);
     recent.folders.insert(0, root.into());
     recent.folders.truncate(KEPT);
-    let saved = serde_json::to_vec(&recent).map_err(Into::into).and_then(|json| std::fs::write(state.join(FILE), json));
+    let saved = serde_json::to_vec(&recent)
+        .map_err(Into::into)
+        .and_then(|json| std::fs::write(state.join(FILE), json));
     if let Err(error) = saved {
         tracing::warn!("the list of recent mods was not saved: {error}");
     }

@@ -61,7 +61,13 @@ pub(crate) fn state_folder(state: &Path, root: &Path) -> PathBuf {
 }
 
 impl Session {
-    pub fn open(identity: Identity, root: &Path, spec: LayerSpec, state: &Path, config: &Config) -> Result<Self, Failure> {
+    pub fn open(
+        identity: Identity,
+        root: &Path,
+        spec: LayerSpec,
+        state: &Path,
+        config: &Config,
+    ) -> Result<Self, Failure> {
         let folder = state_folder(state, root);
         let limits = Limits {
             max_journals: config.transaction_max_journals,
@@ -148,9 +154,12 @@ impl Session {
 
     /// The mod on a proposal's layers, or on ours if those are gone.
     pub fn files_on(&self, layers: &Value) -> Arc<Workspace> {
-        let other = serde_json::from_value::<LayerSpec>(layers.clone()).ok().filter(|spec| spec != self.files.spec());
+        let other =
+            serde_json::from_value::<LayerSpec>(layers.clone()).ok().filter(|spec| spec != self.files.spec());
         let Some(spec) = other else { return self.files.clone() };
-        let open = |spec: &LayerSpec| Workspace::open(self.files.root(), spec.clone()).map_or_else(|_| self.files.clone(), Arc::new);
+        let open = |spec: &LayerSpec| {
+            Workspace::open(self.files.root(), spec.clone()).map_or_else(|_| self.files.clone(), Arc::new)
+        };
         self.other_layers.lock().entry(spec).or_insert_with_key(open).clone()
     }
 
@@ -166,7 +175,10 @@ impl Session {
 
     pub fn check_writable(&self) -> Result<(), Failure> {
         if self.is_read_only {
-            let message = format!("{} is read-only. Change its entry in the configuration file to write to it.", self.name);
+            let message = format!(
+                "{} is read-only. Change its entry in the configuration file to write to it.",
+                self.name
+            );
             return Err(Failure::new("WRITE_POLICY_DISABLED", message));
         }
         Ok(())

@@ -40,7 +40,8 @@ impl<'a> Passage<'a> {
     fn line_ranges(&self) -> Vec<Range<usize>> {
         let mut start = self.range.start;
         let next = |line: &[u8]| {
-            let blanks = line.iter().take(self.outdent).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+            let blanks =
+                line.iter().take(self.outdent).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
             start += line.len();
             start - line.len() + blanks..start
         };
@@ -53,7 +54,8 @@ impl<'a> Passage<'a> {
 
     /// `marks` are ascending.
     fn tokens(&self, line: Range<usize>, marks: &[Range<usize>]) -> Vec<Token> {
-        let line_end = self.source[line.clone()].iter().rev().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        let line_end =
+            self.source[line.clone()].iter().rev().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
         let (mut at, end) = (line.start, line.end - line_end);
         let mut tokens: Vec<Token> = Vec::new();
         while at < end {
@@ -77,7 +79,9 @@ impl<'a> Passage<'a> {
     /// Words, runs of blanks and single signs.
     fn words(&self, lines: &[Range<usize>]) -> Vec<Range<usize>> {
         let is_wordy = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.".contains(byte);
-        let joins = |a: &u8, b: &u8| (is_wordy(a) && is_wordy(b)) || (a.is_ascii_whitespace() && b.is_ascii_whitespace());
+        let joins = |a: &u8, b: &u8| {
+            (is_wordy(a) && is_wordy(b)) || (a.is_ascii_whitespace() && b.is_ascii_whitespace())
+        };
         let mut words = Vec::new();
         for line in lines {
             let mut start = line.start;
@@ -94,19 +98,35 @@ impl<'a> Passage<'a> {
 pub fn diff(old: &Passage, new: &Passage, context: usize, max_lines: usize) -> Option<Vec<Vec<DiffLine>>> {
     let (old_lines, new_lines) = (old.line_ranges(), new.line_ranges());
     let groups = group_diff_ops(operations(&old.slices(&old_lines), &new.slices(&new_lines)), context);
-    if groups.iter().flatten().map(|op| op.old_range().len() + op.new_range().len()).sum::<usize>() > max_lines {
+    if groups.iter().flatten().map(|op| op.old_range().len() + op.new_range().len()).sum::<usize>()
+        > max_lines
+    {
         return None;
     }
     let lines_of_op = |op: &DiffOp| -> Vec<DiffLine> {
         let (tag, old_range, new_range) = op.as_tag_tuple();
-        let (old_number, new_number) = (|at: usize| Some(old.first_line + at as u32), |at: usize| Some(new.first_line + at as u32));
+        let (old_number, new_number) =
+            (|at: usize| Some(old.first_line + at as u32), |at: usize| Some(new.first_line + at as u32));
         if tag == DiffTag::Equal {
-            let line = |(o, n): (usize, usize)| DiffLine { old: old_number(o), new: new_number(n), tokens: new.tokens(new_lines[n].clone(), &[]) };
+            let line = |(o, n): (usize, usize)| DiffLine {
+                old: old_number(o),
+                new: new_number(n),
+                tokens: new.tokens(new_lines[n].clone(), &[]),
+            };
             return old_range.zip(new_range).map(line).collect();
         }
-        let (old_marks, new_marks) = word_marks(old, &old_lines[old_range.clone()], new, &new_lines[new_range.clone()]);
-        let went = old_range.map(|at| DiffLine { old: old_number(at), new: None, tokens: old.tokens(old_lines[at].clone(), &old_marks) });
-        let came = new_range.map(|at| DiffLine { old: None, new: new_number(at), tokens: new.tokens(new_lines[at].clone(), &new_marks) });
+        let (old_marks, new_marks) =
+            word_marks(old, &old_lines[old_range.clone()], new, &new_lines[new_range.clone()]);
+        let went = old_range.map(|at| DiffLine {
+            old: old_number(at),
+            new: None,
+            tokens: old.tokens(old_lines[at].clone(), &old_marks),
+        });
+        let came = new_range.map(|at| DiffLine {
+            old: None,
+            new: new_number(at),
+            tokens: new.tokens(new_lines[at].clone(), &new_marks),
+        });
         went.chain(came).collect()
     };
     Some(groups.iter().map(|group| group.iter().flat_map(lines_of_op).collect()).collect())
@@ -114,8 +134,11 @@ pub fn diff(old: &Passage, new: &Passage, context: usize, max_lines: usize) -> O
 
 /// Added and removed.
 pub(crate) fn count_changed_lines(old: &[u8], new: &[u8]) -> (u32, u32) {
-    let changed = operations(&lines_of(old), &lines_of(new)).into_iter().filter(|op| op.tag() != DiffTag::Equal);
-    changed.fold((0, 0), |(added, removed), op| (added + op.new_range().len() as u32, removed + op.old_range().len() as u32))
+    let changed =
+        operations(&lines_of(old), &lines_of(new)).into_iter().filter(|op| op.tag() != DiffTag::Equal);
+    changed.fold((0, 0), |(added, removed), op| {
+        (added + op.new_range().len() as u32, removed + op.old_range().len() as u32)
+    })
 }
 
 /// In the unified format, with each line's bytes as they are.
@@ -125,8 +148,13 @@ pub(crate) fn unified(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     for group in group_diff_ops(operations(&old_lines, &new_lines), 3) {
         patch.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&group)).bytes());
         for (tag, old_range, new_range) in group.iter().map(DiffOp::as_tag_tuple) {
-            let (sign, came) = if tag == DiffTag::Equal { (b' ', &[][..]) } else { (b'-', &new_lines[new_range]) };
-            for (sign, line) in old_lines[old_range].iter().map(|line| (sign, line)).chain(came.iter().map(|line| (b'+', line))) {
+            let (sign, came) =
+                if tag == DiffTag::Equal { (b' ', &[][..]) } else { (b'-', &new_lines[new_range]) };
+            for (sign, line) in old_lines[old_range]
+                .iter()
+                .map(|line| (sign, line))
+                .chain(came.iter().map(|line| (b'+', line)))
+            {
                 patch.push(sign);
                 patch.extend_from_slice(line);
                 if !line.ends_with(b"\n") {
@@ -148,14 +176,23 @@ fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
 
 type Marks = Vec<Range<usize>>;
 
-fn word_marks(old: &Passage, old_lines: &[Range<usize>], new: &Passage, new_lines: &[Range<usize>]) -> (Marks, Marks) {
+fn word_marks(
+    old: &Passage,
+    old_lines: &[Range<usize>],
+    new: &Passage,
+    new_lines: &[Range<usize>],
+) -> (Marks, Marks) {
     let is_markable = |lines: &[Range<usize>]| {
-        (1..=MAX_MARKED_LINES).contains(&lines.len()) && lines.iter().map(Range::len).sum::<usize>() <= MAX_MARKED_BYTES
+        (1..=MAX_MARKED_LINES).contains(&lines.len())
+            && lines.iter().map(Range::len).sum::<usize>() <= MAX_MARKED_BYTES
     };
     let (mut old_marks, mut new_marks) = (Marks::new(), Marks::new());
     if is_markable(old_lines) && is_markable(new_lines) {
         let (old_words, new_words) = (old.words(old_lines), new.words(new_lines));
-        for op in operations(&old.slices(&old_words), &new.slices(&new_words)).iter().filter(|op| op.tag() != DiffTag::Equal) {
+        for op in operations(&old.slices(&old_words), &new.slices(&new_words))
+            .iter()
+            .filter(|op| op.tag() != DiffTag::Equal)
+        {
             old_marks.extend_from_slice(&old_words[op.old_range()]);
             new_marks.extend_from_slice(&new_words[op.new_range()]);
         }
@@ -170,13 +207,24 @@ mod tests {
     #[test]
     fn only_the_changed_word_is_marked() {
         let plain = Highlight::default();
-        let (old, new) = (Passage::whole(b"a\r\ncost = 10\r\n", &plain), Passage::whole(b"a\r\ncost = 5\r\n", &plain));
+        let (old, new) =
+            (Passage::whole(b"a\r\ncost = 10\r\n", &plain), Passage::whole(b"a\r\ncost = 5\r\n", &plain));
         let shown = |line: &DiffLine| {
-            let text = line.tokens.iter().map(|token| if token.marked { format!("[{}]", token.text) } else { token.text.clone() });
+            let text = line
+                .tokens
+                .iter()
+                .map(|token| if token.marked { format!("[{}]", token.text) } else { token.text.clone() });
             (line.old, line.new, text.collect::<String>())
         };
         let lines: Vec<_> = diff(&old, &new, 3, 100).unwrap().concat().iter().map(shown).collect();
-        assert_eq!(lines, [(Some(1), Some(1), "a".into()), (Some(2), None, "cost = [10]".into()), (None, Some(2), "cost = [5]".into())]);
+        assert_eq!(
+            lines,
+            [
+                (Some(1), Some(1), "a".into()),
+                (Some(2), None, "cost = [10]".into()),
+                (None, Some(2), "cost = [5]".into())
+            ]
+        );
         assert_eq!(diff(&old, &new, 3, 2), None);
     }
 

@@ -34,6 +34,9 @@ pub fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>)
     candidates.sort_unstable();
     candidates.dedup();
     let same = candidates.iter().find(|candidate| candidate.eq_ignore_ascii_case(name));
-    let close = same.map_or_else(|| similar::get_close_matches(&*shorten(name, 200), &candidates, 3, 0.7), |same| vec![same]);
+    let close = same.map_or_else(
+        || similar::get_close_matches(&*shorten(name, 200), &candidates, 3, 0.7),
+        |same| vec![same],
+    );
     if close.is_empty() { String::new() } else { format!(" Did you mean {}?", close.join(" or ")) }
 }

@@ -6,7 +6,8 @@ use parking_lot::{Mutex, RwLock};
 use sandtable_review::Store;
 use sandtable_scene::{Filter, Pixels, Scene, Viewport};
 use sandtable_workspace::{
-    Config, DependencyEntry, Home, LayerKind, LayerSpec, Workspace, WorkspaceEntry, find_game, is_mod, mod_name,
+    Config, DependencyEntry, Home, LayerKind, LayerSpec, Workspace, WorkspaceEntry, find_game, is_mod,
+    mod_name,
 };
 
 use crate::handles::Handles;
@@ -103,7 +104,8 @@ impl Workbench {
         let Ok(root) = Workspace::canonical_root(path) else { return false };
         let folder = state_folder(self.state_root(), &root);
         let raise = Event::Raise { workspace: String::new() };
-        Lock::is_held(&folder.join(WINDOW_LOCK)) && Store::open(&folder.join(STORE_FILE)).and_then(|store| store.signal(&raise)).is_ok()
+        Lock::is_held(&folder.join(WINDOW_LOCK))
+            && Store::open(&folder.join(STORE_FILE)).and_then(|store| store.signal(&raise)).is_ok()
     }
 
     /// From now on, a second launch on one of this process's mods raises it instead.
@@ -169,16 +171,24 @@ impl Workbench {
         }
         let sessions = self.sessions();
         let exact = sessions.iter().find(|session| session.id == id);
-        exact.or_else(|| sessions.iter().find(|session| stem(&session.id) == stem(id))).cloned().ok_or_else(|| {
-            let open = words::some_of(sessions.iter().map(|session| &session.id));
-            let remedy = if open.is_empty() { "Open a mod first".into() } else { format!("Use one of: {open}") };
-            Failure::new("WORKSPACE_NOT_REGISTERED", format!("No workspace {:?} is open. {remedy}.", words::shorten(id, 80)))
-        })
+        exact.or_else(|| sessions.iter().find(|session| stem(&session.id) == stem(id))).cloned().ok_or_else(
+            || {
+                let open = words::some_of(sessions.iter().map(|session| &session.id));
+                let remedy =
+                    if open.is_empty() { "Open a mod first".into() } else { format!("Use one of: {open}") };
+                Failure::new(
+                    "WORKSPACE_NOT_REGISTERED",
+                    format!("No workspace {:?} is open. {remedy}.", words::shorten(id, 80)),
+                )
+            },
+        )
     }
 
     pub(crate) fn area(&self, name: &str) -> Result<&dyn Area, Failure> {
         let area = self.areas().find(|area| area.name() == name);
-        area.ok_or_else(|| Failure::new("AREA_UNKNOWN", format!("This build cannot work on {name:?}. Update Sandtable.")))
+        area.ok_or_else(|| {
+            Failure::new("AREA_UNKNOWN", format!("This build cannot work on {name:?}. Update Sandtable."))
+        })
     }
 
     pub(crate) fn areas(&self) -> impl Iterator<Item = &dyn Area> {
@@ -187,7 +197,8 @@ impl Workbench {
 
     pub(crate) fn viewer(&self, view: &str) -> Result<(&dyn Area, &dyn Viewer), Failure> {
         let area = self.area(view.split(':').next().unwrap_or_default()).ok();
-        let unknown = || Failure::new("VIEW_NOT_FOUND", format!("There is no view {view:?}. Choose another."));
+        let unknown =
+            || Failure::new("VIEW_NOT_FOUND", format!("There is no view {view:?}. Choose another."));
         area.and_then(|area| Some((area, area.viewer()?))).ok_or_else(unknown)
     }
 
@@ -197,7 +208,10 @@ impl Workbench {
             id: session.id.clone(),
             name: session.name.clone(),
             root: session.files.root().display().to_string(),
-            game: disk.layers().find(|layer| layer.kind == LayerKind::Game).map(|layer| layer.root.display().to_string()),
+            game: disk
+                .layers()
+                .find(|layer| layer.kind == LayerKind::Game)
+                .map(|layer| layer.root.display().to_string()),
             layers: disk.layers().map(|layer| layer.name.clone()).collect(),
             ceiling: session.ceiling()?,
             agents: session.present_agents()?,
@@ -212,7 +226,8 @@ impl Workbench {
             return Ok(open.clone());
         }
         let config = &self.settings.config;
-        let is_this = |entry: &&WorkspaceEntry| Workspace::canonical_root(&entry.root).is_ok_and(|other| other == root);
+        let is_this =
+            |entry: &&WorkspaceEntry| Workspace::canonical_root(&entry.root).is_ok_and(|other| other == root);
         let entry = config.workspaces.iter().find(is_this).cloned().unwrap_or_default();
         check_is_not_a_shelf(&root)?;
         let is_game = entry.kind.as_deref() == Some("game") || root.join("launcher-settings.json").is_file();
@@ -222,8 +237,12 @@ impl Workbench {
             is_read_only: is_game || entry.is_read_only(),
         };
         let named_game = self.settings.game.clone().or(entry.game_root).or(config.game_root.clone());
-        let game = named_game.or_else(|| std::env::var_os("HOI4_GAME_ROOT").map(PathBuf::from)).or_else(find_game);
-        let plain_parents = entry.dependency_roots.into_iter().map(|root| DependencyEntry { root, replace_paths: Vec::new() });
+        let game =
+            named_game.or_else(|| std::env::var_os("HOI4_GAME_ROOT").map(PathBuf::from)).or_else(find_game);
+        let plain_parents = entry
+            .dependency_roots
+            .into_iter()
+            .map(|root| DependencyEntry { root, replace_paths: Vec::new() });
         let spec = LayerSpec {
             game: game.filter(|_| !is_game).map(|game| std::path::absolute(&game).unwrap_or(game)),
             parents: plain_parents.chain(entry.dependencies).collect(),
@@ -251,21 +270,31 @@ fn check_is_not_a_shelf(root: &Path) -> Result<(), Failure> {
         return Ok(());
     }
     let children = std::fs::read_dir(root).into_iter().flatten().flatten();
-    let mut mods: Vec<String> =
-        children.filter(|child| is_mod(&child.path())).map(|child| child.file_name().to_string_lossy().into()).collect();
+    let mut mods: Vec<String> = children
+        .filter(|child| is_mod(&child.path()))
+        .map(|child| child.file_name().to_string_lossy().into())
+        .collect();
     if mods.is_empty() {
         return Ok(());
     }
     mods.sort();
-    let message = format!("{} holds mods and is not one itself. Open one of them: {}.", root.display(), words::some_of(mods));
+    let message = format!(
+        "{} holds mods and is not one itself. Open one of them: {}.",
+        root.display(),
+        words::some_of(mods)
+    );
     Err(Failure::new("WORKSPACE_CONTEXT_AMBIGUOUS", message))
 }
 
 fn unused_id(root: &Path, open: &[Arc<Session>]) -> String {
     let name = root.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let parts: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> =
+        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()).collect();
     let mut id = format!("auto_{}", if parts.is_empty() { "mod".into() } else { parts.join("_") });
     id.truncate(58);
     let numbered = (1..).map(|number| if number == 1 { id.clone() } else { format!("{id}_{number}") });
-    numbered.into_iter().find(|id| open.iter().all(|session| session.id != *id)).expect("numbers do not run out")
+    numbered
+        .into_iter()
+        .find(|id| open.iter().all(|session| session.id != *id))
+        .expect("numbers do not run out")
 }

@@ -54,7 +54,12 @@ pub(crate) struct NotedChange {
 impl Note {
     pub fn of(manifest: &Manifest) -> Result<Self, Failure> {
         let known = Self::deserialize(&manifest.note).ok().filter(|note| note.version == NOTE_VERSION);
-        known.ok_or_else(|| Failure::new("TRANSACTION_MANIFEST_INVALID", format!("{} was made by a newer build. Update Sandtable.", manifest.id)))
+        known.ok_or_else(|| {
+            Failure::new(
+                "TRANSACTION_MANIFEST_INVALID",
+                format!("{} was made by a newer build. Update Sandtable.", manifest.id),
+            )
+        })
     }
 }
 
@@ -97,10 +102,17 @@ impl Prepared {
     /// The base must be a recording snapshot, so that the plan names all that was read.
     pub fn plan(&self, note: &Note, principal: String) -> Result<Plan, Failure> {
         if let Some(objection) = self.judgement.objection() {
-            return Err(Failure::new("TRANSACTION_VALIDATION_BLOCKED", format!("Nothing was written. {objection}")));
+            return Err(Failure::new(
+                "TRANSACTION_VALIDATION_BLOCKED",
+                format!("Nothing was written. {objection}"),
+            ));
         }
         let bytes = |side: &Option<Arc<Content>>| side.as_ref().map(|content| content.bytes().clone());
-        let change = |Difference { path, before, after }: &Difference| FileChange { path: path.clone(), before: bytes(before), after: bytes(after) };
+        let change = |Difference { path, before, after }: &Difference| FileChange {
+            path: path.clone(),
+            before: bytes(before),
+            after: bytes(after),
+        };
         Ok(Plan {
             changes: self.judgement.differences.iter().map(change).collect(),
             reads: self.base.reads().into_iter().map(|(path, content)| (path, content.sha256())).collect(),
@@ -126,8 +138,15 @@ impl Prepared {
             "notes": self.draft.notes,
             "files": differences.iter().map(file).collect::<Vec<_>>(),
         });
-        let patch = |difference: &Difference| text::unified(&difference.path, changes::bytes(&difference.before), changes::bytes(&difference.after));
-        let diff = differences.iter().filter(|difference| !changes::is_binary(difference)).flat_map(patch).collect();
+        let patch = |difference: &Difference| {
+            text::unified(
+                &difference.path,
+                changes::bytes(&difference.before),
+                changes::bytes(&difference.after),
+            )
+        };
+        let diff =
+            differences.iter().filter(|difference| !changes::is_binary(difference)).flat_map(patch).collect();
         let artifact = |name: &str, mime_type: &str, description: &str, bytes: Vec<u8>| NewArtifact {
             name: name.into(),
             mime_type: mime_type.into(),
@@ -136,19 +155,32 @@ impl Prepared {
             bytes,
         };
         Ok(vec![
-            artifact("validation.json", "application/json", "The checks, findings and hashes of a change", serde_json::to_vec_pretty(&validation)?),
+            artifact(
+                "validation.json",
+                "application/json",
+                "The checks, findings and hashes of a change",
+                serde_json::to_vec_pretty(&validation)?,
+            ),
             artifact("changes.diff", "text/x-diff", "The exact diff of a change", diff),
         ])
     }
 }
 
 impl Workbench {
-    pub(crate) fn prepare(&self, session: &Session, base: Snapshot, batches: &[Batch]) -> Result<Prepared, Failure> {
+    pub(crate) fn prepare(
+        &self,
+        session: &Session,
+        base: Snapshot,
+        batches: &[Batch],
+    ) -> Result<Prepared, Failure> {
         let mut draft = Draft::empty(&base);
         for batch in batches {
             draft = self.extend(session, &draft, batch).map_err(|stop| match batch.operations.len() {
                 1 => stop.failure,
-                _ => Failure::new(stop.failure.code, format!("edits[{}]: {}", stop.operation, stop.failure.message)),
+                _ => Failure::new(
+                    stop.failure.code,
+                    format!("edits[{}]: {}", stop.operation, stop.failure.message),
+                ),
             })?;
         }
         let judgement = self.judge(&base, &draft.snapshot, &draft.renames)?;
@@ -168,22 +200,40 @@ impl Workbench {
         session.check_writable()?;
         let before = self.findings_for(&files.snapshot(), paths);
         let verify = || {
-            let written = files.refresh(Scope::Paths(paths.iter().map(|path| files.root().join(path)).collect()));
-            let findings = FindingsDelta::between(before.clone(), self.findings_for(&written, paths), &note.renames);
+            let written =
+                files.refresh(Scope::Paths(paths.iter().map(|path| files.root().join(path)).collect()));
+            let findings =
+                FindingsDelta::between(before.clone(), self.findings_for(&written, paths), &note.renames);
             Judgement { differences: Vec::new(), findings }.objection().map_or(Ok(()), Err)
         };
         let result = write(&Hooks { cancelled: &|| cancelled() || self.is_closing(), verify: &verify });
         session.note_write(paths.iter().copied());
         let manifest = result?;
-        let text = note.reason.as_ref().map_or_else(|| note.summary.clone(), |reason| format!("{}: {reason}", note.summary));
-        let activity = NewActivity::new(ActivityKind::Written, &note.author, crate::words::shorten(&text, 300));
-        session.record(NewActivity { entry: Some(manifest.id.clone()), proposal: note.proposal.clone(), ..activity });
+        let text = note
+            .reason
+            .as_ref()
+            .map_or_else(|| note.summary.clone(), |reason| format!("{}: {reason}", note.summary));
+        let activity =
+            NewActivity::new(ActivityKind::Written, &note.author, crate::words::shorten(&text, 300));
+        session.record(NewActivity {
+            entry: Some(manifest.id.clone()),
+            proposal: note.proposal.clone(),
+            ..activity
+        });
         Ok(manifest)
     }
 
-    pub(crate) fn commit(&self, target: Target, prepared: &Prepared, note: &Note, principal: String) -> Result<Manifest, Failure> {
+    pub(crate) fn commit(
+        &self,
+        target: Target,
+        prepared: &Prepared,
+        note: &Note,
+        principal: String,
+    ) -> Result<Manifest, Failure> {
         let plan = prepared.plan(note, principal)?;
-        self.write_checked(target, &prepared.judgement.paths(), note, |hooks| target.session.journal.commit(plan, hooks))
+        self.write_checked(target, &prepared.judgement.paths(), note, |hooks| {
+            target.session.journal.commit(plan, hooks)
+        })
     }
 }
 
@@ -200,7 +250,10 @@ pub(crate) struct Target<'a> {
 impl Session {
     /// A write can find that a file changed without the watcher having told. Then everything is read
     /// again, and `attempt` gets one more try.
-    pub(crate) fn with_fresh_files<T>(&self, mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T, Failure> {
+    pub(crate) fn with_fresh_files<T>(
+        &self,
+        mut attempt: impl FnMut() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         match attempt() {
             Err(failure) if matches!(failure.code, "TRANSACTION_STALE" | "TRANSACTION_SOURCE_STALE") => {
                 self.refresh(Scope::Bytes);
@@ -224,7 +277,11 @@ impl Session {
         self.note_write(files.iter().map(|file| file.path.as_str()));
         let manifest = result?;
         let verb = if manifest.state == State::RolledBack { "Undid" } else { "Redid" };
-        let activity = NewActivity::new(ActivityKind::Written, author, format!("{verb}: {}", Note::of(&manifest)?.summary));
+        let activity = NewActivity::new(
+            ActivityKind::Written,
+            author,
+            format!("{verb}: {}", Note::of(&manifest)?.summary),
+        );
         self.record(NewActivity { entry: Some(entry.into()), ..activity });
         Ok(manifest)
     }

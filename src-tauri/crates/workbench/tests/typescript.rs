@@ -16,7 +16,10 @@ impl TypeVisitor for Declarations {
         if T::output_path().is_none() || self.0.contains_key(&T::ident(&config)) {
             return;
         }
-        self.0.insert(T::ident(&config), format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config)));
+        self.0.insert(
+            T::ident(&config),
+            format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config)),
+        );
         T::visit_dependencies(self);
     }
 }
@@ -31,7 +34,8 @@ fn the_typescript_matches_the_rust_types() {
     declarations.visit::<Failure>();
     let body = declarations.0.into_values().collect::<Vec<_>>().join("\n");
     let lines: Vec<&str> = body.lines().map(str::trim_end).collect();
-    let generated = format!("// Generated from the workbench's wire types. Do not edit.\n\n{}\n", lines.join("\n"));
+    let generated =
+        format!("// Generated from the workbench's wire types. Do not edit.\n\n{}\n", lines.join("\n"));
 
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/lib/backend/wire.ts");
     if std::env::var_os("UPDATE_GENERATED").is_some() {

@@ -120,7 +120,9 @@ impl Config {
             format!("{error}. The file must be a JSON object in UTF-8, with `/` or `\\\\` in paths.")
         })?;
         if let Some(other) = version.filter(|&version| version != VERSION) {
-            return Err(format!("it has version {other}, and this build reads version {VERSION}. Update Sandtable."));
+            return Err(format!(
+                "it has version {other}, and this build reads version {VERSION}. Update Sandtable."
+            ));
         }
         let config: Self =
             serde_json::from_slice(json).map_err(|error| format!("{error}. Correct or remove that key."))?;
@@ -132,12 +134,17 @@ impl Config {
             return Err(format!("writePolicy is {policy:?}. Use one of {}.", POLICIES.join(", ")));
         }
         for (index, entry) in self.workspaces.iter().enumerate() {
-            if let Some(kind) = entry.kind.as_deref().filter(|kind| !["mod", "game", "dependency"].contains(kind)) {
+            if let Some(kind) =
+                entry.kind.as_deref().filter(|kind| !["mod", "game", "dependency"].contains(kind))
+            {
                 return Err(format!("workspaces[{index}].kind is {kind:?}. Use mod, game or dependency."));
             }
             let Some(id) = &entry.id else { continue };
             let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-".contains(c);
-            if !(id.starts_with(|c: char| c.is_ascii_lowercase()) && id.len() <= 64 && id.chars().all(is_plain)) {
+            if !(id.starts_with(|c: char| c.is_ascii_lowercase())
+                && id.len() <= 64
+                && id.chars().all(is_plain))
+            {
                 return Err(format!(
                     "workspaces[{index}].id is {id:?}. Use up to 64 of a-z, 0-9, `_` and `-`, starting with a letter."
                 ));
@@ -154,7 +161,11 @@ impl Config {
             let parents = entry.dependencies.iter_mut().map(|dependency| &mut dependency.root);
             parents.chain(&mut entry.dependency_roots).chain(&mut entry.game_root).chain([&mut entry.root])
         });
-        for path in in_entries.chain(&mut self.game_root).chain(&mut self.server_state_root).chain(&mut self.mod_roots) {
+        for path in in_entries
+            .chain(&mut self.game_root)
+            .chain(&mut self.server_state_root)
+            .chain(&mut self.mod_roots)
+        {
             *path = folder.join(&*path);
         }
     }

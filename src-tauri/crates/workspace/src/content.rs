@@ -26,7 +26,8 @@ impl Content {
         let fingerprint = FixedState::default().hash_one(&bytes);
         let known = LIVE.lock().get(&fingerprint).and_then(Weak::upgrade);
         known.filter(|known| known.bytes == bytes).unwrap_or_else(|| {
-            let content = Arc::new(Self { fingerprint, bytes, sha256: OnceLock::new(), derived: Memo::default() });
+            let content =
+                Arc::new(Self { fingerprint, bytes, sha256: OnceLock::new(), derived: Memo::default() });
             LIVE.lock().insert(fingerprint, Arc::downgrade(&content));
             content
         })

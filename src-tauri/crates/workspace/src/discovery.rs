@@ -55,7 +55,13 @@ pub(crate) fn layers(root: &Path, spec: &LayerSpec) -> Result<(Vec<Layer>, Vec<S
     let (mut layers, mut notices) = (Vec::new(), Vec::new());
     if let Some(game) = &spec.game {
         let game = lower_root(game, root, "game")?;
-        layers.push(Layer::new(LayerKind::Game, "game".into(), "Hearts of Iron IV".into(), game.clone(), Vec::new()));
+        layers.push(Layer::new(
+            LayerKind::Game,
+            "game".into(),
+            "Hearts of Iron IV".into(),
+            game.clone(),
+            Vec::new(),
+        ));
         layers.extend(dlc_layers(&game));
     }
     let mut parents = Vec::new();
@@ -64,13 +70,23 @@ pub(crate) fn layers(root: &Path, spec: &LayerSpec) -> Result<(Vec<Layer>, Vec<S
     }
     let wanted = Descriptor::of_mod(root).dependencies;
     if !wanted.is_empty() {
-        let mut search = ParentSearch { installed: installed_mods(root, spec), seen: vec![mod_name(root)], parents, notices };
+        let mut search = ParentSearch {
+            installed: installed_mods(root, spec),
+            seen: vec![mod_name(root)],
+            parents,
+            notices,
+        };
         search.seen.extend(search.parents.iter().map(|(root, _)| mod_name(root)));
         search.add(wanted);
         (parents, notices) = (search.parents, search.notices);
     }
     for (index, (parent, replace_paths)) in parents.into_iter().enumerate() {
-        layers.push(mod_layer(LayerKind::Parent, format!("dependency-{}", index + 1), parent, &replace_paths));
+        layers.push(mod_layer(
+            LayerKind::Parent,
+            format!("dependency-{}", index + 1),
+            parent,
+            &replace_paths,
+        ));
     }
     layers.push(mod_layer(LayerKind::Mod, "mod".into(), root.into(), &spec.replace_paths));
     Ok((layers, notices))
@@ -111,10 +127,19 @@ fn installed_mods(root: &Path, spec: &LayerSpec) -> Vec<(String, PathBuf)> {
         directories::UserDirs::new().and_then(|folders| folders.document_dir().map(Path::to_owned)),
         directories::BaseDirs::new().map(|folders| folders.data_dir().to_owned()),
     ];
-    let launcher = user_folders.into_iter().flatten().map(|folder| folder.join("Paradox Interactive/Hearts of Iron IV/mod"));
+    let launcher = user_folders
+        .into_iter()
+        .flatten()
+        .map(|folder| folder.join("Paradox Interactive/Hearts of Iron IV/mod"));
     let steam_apps = spec.game.as_deref().and_then(|game| game.ancestors().nth(2));
     let workshop = steam_apps.map(|folder| folder.join(format!("workshop/content/{STEAM_APP}")));
-    let folders = spec.mod_roots.iter().cloned().chain(root.parent().map(Path::to_owned)).chain(launcher).chain(workshop);
+    let folders = spec
+        .mod_roots
+        .iter()
+        .cloned()
+        .chain(root.parent().map(Path::to_owned))
+        .chain(launcher)
+        .chain(workshop);
     let described = |entry: PathBuf| {
         if entry.is_dir() {
             return Some((Descriptor::of_mod(&entry).name?, entry));
@@ -134,13 +159,16 @@ fn mod_layer(kind: LayerKind, label: String, root: PathBuf, more_replace_paths: 
 
 fn dlc_layers(game: &Path) -> Vec<Layer> {
     let groups = ["dlc", "integrated_dlc"].iter().filter_map(|name| child(game, name));
-    let mut folders: Vec<PathBuf> = groups.flat_map(|group| entries(&group)).filter(|entry| entry.is_dir()).collect();
+    let mut folders: Vec<PathBuf> =
+        groups.flat_map(|group| entries(&group)).filter(|entry| entry.is_dir()).collect();
     folders.sort_by_key(|folder| file_name(folder));
     let layer = |folder: PathBuf| {
         let files = entries(&folder);
-        let with_extension = |extension| files.iter().find(|file| has_extension(&file_name(file), &[extension]));
+        let with_extension =
+            |extension| files.iter().find(|file| has_extension(&file_name(file), &[extension]));
         let descriptor = with_extension("dlc").map(|file| Descriptor::read(file)).unwrap_or_default();
-        let named = descriptor.archive.map(|archive| game.join(normalise(&archive))).filter(|zip| zip.is_file());
+        let named =
+            descriptor.archive.map(|archive| game.join(normalise(&archive))).filter(|zip| zip.is_file());
         let label = file_name(&folder).replace(':', "_");
         let root = named.or_else(|| with_extension("zip").cloned()).unwrap_or(folder);
         Layer::new(LayerKind::Dlc, label.clone(), descriptor.name.unwrap_or(label), root, Vec::new())
@@ -151,7 +179,10 @@ fn dlc_layers(game: &Path) -> Vec<Layer> {
 fn lower_root(folder: &Path, mod_root: &Path, role: &str) -> Result<PathBuf, Error> {
     let shown = folder.display();
     let root = dunce::canonicalize(folder).ok().filter(|root| root.is_dir()).ok_or_else(|| {
-        Error::new("WORKSPACE_ROOT_MISSING", format!("The {role} folder {shown} was not found. Correct its path."))
+        Error::new(
+            "WORKSPACE_ROOT_MISSING",
+            format!("The {role} folder {shown} was not found. Correct its path."),
+        )
     })?;
     if root.starts_with(mod_root) || mod_root.starts_with(&root) {
         let message = format!(
@@ -197,7 +228,8 @@ impl Descriptor {
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }

@@ -61,13 +61,21 @@ fn changed_since(root: &Path, commit: &str, now: &Snapshot) -> Result<Overlay, g
         }
         let blob = (!old.id().is_zero()).then(|| repository.find_blob(old.id())).transpose()?;
         let checked_out = now.own(&path).ok().flatten().filter(|_| is_text(&path));
-        overlay.insert(path, blob.map(|blob| Content::new(with_line_ends_of(blob.content(), checked_out.as_deref()))));
+        overlay.insert(
+            path,
+            blob.map(|blob| Content::new(with_line_ends_of(blob.content(), checked_out.as_deref()))),
+        );
     }
     Ok(overlay)
 }
 
 /// Git on Windows stores LF and checks out CRLF, which is no change to show.
 fn with_line_ends_of(stored: &[u8], checked_out: Option<&Content>) -> Vec<u8> {
-    let is_converted = !stored.contains(&b'\r') && checked_out.is_some_and(|now| now.bytes().contains(&b'\r'));
-    if is_converted { stored.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]) } else { stored.to_vec() }
+    let is_converted =
+        !stored.contains(&b'\r') && checked_out.is_some_and(|now| now.bytes().contains(&b'\r'));
+    if is_converted {
+        stored.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
+    } else {
+        stored.to_vec()
+    }
 }

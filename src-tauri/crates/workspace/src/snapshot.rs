@@ -191,7 +191,9 @@ impl Snapshot {
     /// How `after`, a draft on the same files on disk, differs from this.
     pub fn differences(&self, after: &Self) -> Result<Vec<Difference>, Error> {
         let paths: BTreeSet<&String> = self.0.overlay.keys().chain(after.0.overlay.keys()).collect();
-        let side = |snapshot: &Self, path: &str| snapshot.0.overlay.get(path).map_or_else(|| snapshot.own(path), |drafted| Ok(drafted.clone()));
+        let side = |snapshot: &Self, path: &str| {
+            snapshot.0.overlay.get(path).map_or_else(|| snapshot.own(path), |drafted| Ok(drafted.clone()))
+        };
         let mut differences = Vec::new();
         for path in paths {
             let (before, after) = (side(self, path)?, side(after, path)?);
@@ -251,15 +253,21 @@ impl Snapshot {
             let drafted = self.0.drafted.get(folder).into_iter().flatten();
             paths.extend(drafted.filter(|path| name.is_none_or(|name| has_name(path, name))));
         }
-        paths.into_iter().map(|path| File { path: path.clone(), layer: state.layer.clone(), layer_index: index }).collect()
+        paths
+            .into_iter()
+            .map(|path| File { path: path.clone(), layer: state.layer.clone(), layer_index: index })
+            .collect()
     }
 
     fn find_in(&self, path: &str, is_wanted: impl Fn(&Layer) -> bool) -> Option<File> {
         let path = normalise(path);
         let lower = path.to_lowercase();
         let (folder, name) = split_path(&lower);
-        let mut layers = (0..self.0.layers.len()).rev().filter(|&index| is_wanted(&self.0.layers[index].layer));
-        layers.find_map(|index| self.files_in(index, folder, Some(name)).into_iter().min_by_key(|file| *file.path != *path))
+        let mut layers =
+            (0..self.0.layers.len()).rev().filter(|&index| is_wanted(&self.0.layers[index].layer));
+        layers.find_map(|index| {
+            self.files_in(index, folder, Some(name)).into_iter().min_by_key(|file| *file.path != *path)
+        })
     }
 }
 

@@ -53,7 +53,9 @@ impl Watch {
                 *slot.lock() = Some(watcher);
                 news.lock().is_watching = true;
             }
-            Err(error) => tracing::warn!("files cannot be watched, so they are checked every few seconds: {error}"),
+            Err(error) => {
+                tracing::warn!("files cannot be watched, so they are checked every few seconds: {error}")
+            }
         });
         watch
     }
@@ -63,7 +65,9 @@ impl Watch {
         let news = self.news.lock();
         match (news.is_watching, news.has_gap || news.overflowed || !news.paths.is_empty()) {
             (false, _) => news.latest_take.elapsed() > UNWATCHED_PERIOD,
-            (true, has_news) => has_news && (news.latest_event.elapsed() > QUIET || news.first_event.elapsed() > LONGEST_WAIT),
+            (true, has_news) => {
+                has_news && (news.latest_event.elapsed() > QUIET || news.first_event.elapsed() > LONGEST_WAIT)
+            }
         }
     }
 
@@ -86,7 +90,9 @@ fn watch_all(roots: Vec<PathBuf>, news: Arc<Mutex<News>>) -> notify::Result<Reco
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let paths: Option<Vec<PathBuf>> = match event {
             Ok(event) if event.kind.is_access() => return,
-            Ok(event) if !event.need_rescan() => Some(event.paths.into_iter().filter(|path| !is_hidden(path, &roots)).collect()),
+            Ok(event) if !event.need_rescan() => {
+                Some(event.paths.into_iter().filter(|path| !is_hidden(path, &roots)).collect())
+            }
             _ => None,
         };
         if paths.as_ref().is_some_and(Vec::is_empty) {

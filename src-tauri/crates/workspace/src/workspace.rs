@@ -38,10 +38,14 @@ impl Workspace {
     pub fn canonical_root(path: &Path) -> Result<PathBuf, Error> {
         let shown = path.display();
         let root = dunce::canonicalize(path).map_err(|error| {
-            Error::new("WORKSPACE_ROOT_MISSING", format!("Could not open {shown}: {error}. Choose the mod's folder."))
+            Error::new(
+                "WORKSPACE_ROOT_MISSING",
+                format!("Could not open {shown}: {error}. Choose the mod's folder."),
+            )
         })?;
         std::fs::read_dir(&root).map(|_| root).map_err(|error| {
-            let message = format!("Could not list {shown}: {error}. Choose the folder that holds descriptor.mod.");
+            let message =
+                format!("Could not list {shown}: {error}. Choose the folder that holds descriptor.mod.");
             Error::new("WORKSPACE_INACCESSIBLE", message)
         })
     }
@@ -85,7 +89,10 @@ impl Workspace {
         let mut state = self.state.lock();
         for scope in state.watch.take().into_iter().chain(scope.into()) {
             let old = state.snapshot.states();
-            let new: Vec<_> = old.iter().map(|layer| refreshed(layer, &scope).map_or_else(|| layer.clone(), Arc::new)).collect();
+            let new: Vec<_> = old
+                .iter()
+                .map(|layer| refreshed(layer, &scope).map_or_else(|| layer.clone(), Arc::new))
+                .collect();
             if old.iter().zip(&new).all(|(old, new)| Arc::ptr_eq(old, new)) {
                 continue;
             }
@@ -124,7 +131,8 @@ fn refreshed(state: &LayerState, scope: &Scope) -> Option<LayerState> {
         Scope::Paths(paths) => paths,
     };
     let inside = paths.iter().filter_map(|path| path.strip_prefix(&state.layer.root).ok());
-    let named: HashSet<String> = inside.map(|path| normalise(&path.to_string_lossy()).to_lowercase()).collect();
+    let named: HashSet<String> =
+        inside.map(|path| normalise(&path.to_string_lossy()).to_lowercase()).collect();
     if named.is_empty() {
         return None;
     }

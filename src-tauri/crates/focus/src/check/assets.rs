@@ -29,26 +29,50 @@ impl Report<'_> {
             }
             for (icon, _) in icons {
                 let name = &*icon.text();
-                let (rule, message) = match sprites.find(name).map(|(_, sprite)| (sprite, sprite.texture_file(snapshot))) {
+                let (rule, message) = match sprites
+                    .find(name)
+                    .map(|(_, sprite)| (sprite, sprite.texture_file(snapshot)))
+                {
                     None => {
-                        let (rule, remedy) = self.unless_the_game_has_it(NO_SPRITE, "Define it in a .gfx file, or name another.");
+                        let (rule, remedy) = self
+                            .unless_the_game_has_it(NO_SPRITE, "Define it in a .gfx file, or name another.");
                         (rule, format!("{id} has the icon {name}, which is not defined. {remedy}"))
                     }
                     Some((sprite, None)) => {
-                        let (rule, remedy) = self.unless_the_game_has_it(NO_TEXTURE, "Add the file, or correct the path.");
-                        (rule, format!("The texture of {name}, {}, was not found. {remedy}", sprite.texture.as_deref().unwrap_or("which has no path")))
+                        let (rule, remedy) =
+                            self.unless_the_game_has_it(NO_TEXTURE, "Add the file, or correct the path.");
+                        (
+                            rule,
+                            format!(
+                                "The texture of {name}, {}, was not found. {remedy}",
+                                sprite.texture.as_deref().unwrap_or("which has no path")
+                            ),
+                        )
                     }
-                    Some((sprite, Some(file))) if !sprite.spells(&file) => {
-                        (WRONG_CASE, format!("{name} names its texture in another letter case than {}, so it is missing on Linux. Make them agree.", file.path))
-                    }
+                    Some((sprite, Some(file))) if !sprite.spells(&file) => (
+                        WRONG_CASE,
+                        format!(
+                            "{name} names its texture in another letter case than {}, so it is missing on Linux. Make them agree.",
+                            file.path
+                        ),
+                    ),
                     Some(_) => continue,
                 };
                 self.about(rule, node, icon.span(), &[name], message);
             }
-            let missing = [("title", focus.text_key.to_string()), ("description", focus.description_key())].into_iter().find(|(_, key)| texts.find(key).is_none());
+            let missing = [("title", focus.text_key.to_string()), ("description", focus.description_key())]
+                .into_iter()
+                .find(|(_, key)| texts.find(key).is_none());
             if let Some((part, key)) = missing {
-                let (rule, remedy) = self.unless_the_game_has_it(NO_TEXT, "Add that key to the localisation.");
-                self.about(rule, node, focus.id_span, &[part], format!("{id} has no {} {part} (`{key}`). {remedy}", texts.language()));
+                let (rule, remedy) =
+                    self.unless_the_game_has_it(NO_TEXT, "Add that key to the localisation.");
+                self.about(
+                    rule,
+                    node,
+                    focus.id_span,
+                    &[part],
+                    format!("{id} has no {} {part} (`{key}`). {remedy}", texts.language()),
+                );
             }
         }
     }
@@ -58,11 +82,26 @@ impl Report<'_> {
         let (snapshot, forest, sprites) = (self.snapshot, self.forest, Sprites::of(self.snapshot));
         let mut seen = HashSet::default();
         for &node in nodes {
-            let Some(name) = crate::model::shown_icon(forest.block(node), &Default::default()).filter(|name| seen.insert(name.clone())) else { continue };
+            let Some(name) = crate::model::shown_icon(forest.block(node), &Default::default())
+                .filter(|name| seen.insert(name.clone()))
+            else {
+                continue;
+            };
             let Some((source, sprite)) = sprites.find(&name) else { continue };
-            if let Some((file, cause)) = sprite.texture_file(snapshot).and_then(|file| Some((file.rooted(), sprite.first_frame(snapshot, &file).err()?))) {
-                let message = format!("{file} cannot be shown: {}. Save it again as DDS, TGA or PNG.", cause.trim_end_matches('.'));
-                self.push(UNREADABLE, source.location(sprite.span, Some(&forest.focus(node).id)), vec![name], message);
+            if let Some((file, cause)) = sprite
+                .texture_file(snapshot)
+                .and_then(|file| Some((file.rooted(), sprite.first_frame(snapshot, &file).err()?)))
+            {
+                let message = format!(
+                    "{file} cannot be shown: {}. Save it again as DDS, TGA or PNG.",
+                    cause.trim_end_matches('.')
+                );
+                self.push(
+                    UNREADABLE,
+                    source.location(sprite.span, Some(&forest.focus(node).id)),
+                    vec![name],
+                    message,
+                );
             }
         }
     }

@@ -16,7 +16,10 @@ use crate::model::FOLDER;
 
 /// All that a change to `paths` could add or fix.
 pub fn for_change(snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
-    if !paths.iter().any(|path| [FOLDER, "interface", "localisation", "gfx"].iter().any(|folder| is_within(path, folder))) {
+    if !paths
+        .iter()
+        .any(|path| [FOLDER, "interface", "localisation", "gfx"].iter().any(|folder| is_within(path, folder)))
+    {
         return Vec::new();
     }
     let forest = Forest::of(snapshot);
@@ -28,11 +31,22 @@ pub fn for_change(snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
         forest.trees.iter().for_each(|tree| report.shape(tree));
         // Trees that share focuses find the same things about them.
         let mut seen = HashSet::new();
-        report.findings.retain(|finding| seen.insert((finding.code, finding.subject.clone(), finding.location.path.clone(), finding.location.start.offset)));
+        report.findings.retain(|finding| {
+            seen.insert((
+                finding.code,
+                finding.subject.clone(),
+                finding.location.path.clone(),
+                finding.location.start.offset,
+            ))
+        });
         Structure(report.findings)
     });
     let mut findings = structure.0.clone();
-    for file in forest.files.iter().filter(|file| file.source.file.is_own() || paths.contains(&&*file.source.file.path)) {
+    for file in forest
+        .files
+        .iter()
+        .filter(|file| file.source.file.is_own() || paths.contains(&&*file.source.file.path))
+    {
         struct Assets(Vec<Finding>);
         let assets = snapshot.memo(&file.source.file.path, || {
             let mut report = Report::new(snapshot, &forest);
@@ -48,7 +62,8 @@ pub fn for_change(snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
 pub fn of_tree(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<Vec<Finding>> {
     snapshot.memo(&format!("findings {}", tree.id), || {
         let mut report = Report::new(snapshot, forest);
-        let files: BTreeSet<usize> = tree.members.iter().map(|&node| forest.nodes[node].file).chain([tree.file]).collect();
+        let files: BTreeSet<usize> =
+            tree.members.iter().map(|&node| forest.nodes[node].file).chain([tree.file]).collect();
         for file in files {
             report.findings.extend(forest.files[file].source.syntax_findings());
             report.file(file);
@@ -65,7 +80,8 @@ pub fn of_tree(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<Vec<Fin
 /// Also those that only drawing finds.
 pub fn with_textures(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<Vec<Finding>> {
     snapshot.memo(&format!("drawn findings {}", tree.id), || {
-        let mut report = Report { findings: of_tree(snapshot, forest, tree).to_vec(), ..Report::new(snapshot, forest) };
+        let mut report =
+            Report { findings: of_tree(snapshot, forest, tree).to_vec(), ..Report::new(snapshot, forest) };
         report.textures(&tree.members);
         sort_findings(&mut report.findings);
         report.findings
@@ -74,7 +90,10 @@ pub fn with_textures(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<V
 
 /// Files of which nothing was read. No tree shows them, so every tree tells of them.
 pub fn unread_files(forest: &Forest) -> Vec<Finding> {
-    let refused = forest.files.iter().filter(|file| file.model.script.problems().iter().any(|problem| problem.kind.is_refusal()));
+    let refused = forest
+        .files
+        .iter()
+        .filter(|file| file.model.script.problems().iter().any(|problem| problem.kind.is_refusal()));
     refused.flat_map(|file| file.source.syntax_findings()).chain(forest.unreadable.iter().cloned()).collect()
 }
 
@@ -104,7 +123,13 @@ impl<'a> Report<'a> {
         self.push(rule, self.forest.files[file].source.location(span, None), vec![subject.into()], message);
     }
 
-    fn push(&mut self, Rule(code, severity, category): Rule, location: sandtable_workbench::Location, subject: Vec<String>, message: String) {
+    fn push(
+        &mut self,
+        Rule(code, severity, category): Rule,
+        location: sandtable_workbench::Location,
+        subject: Vec<String>,
+        message: String,
+    ) {
         self.findings.push(Finding { code, severity, category, message, location, subject });
     }
 
@@ -112,7 +137,10 @@ impl<'a> Report<'a> {
     fn unless_the_game_has_it(&self, rule: Rule, remedy: &str) -> (Rule, String) {
         match self.snapshot.has_game() {
             true => (rule, remedy.into()),
-            false => (Rule(rule.0, Severity::Info, rule.2), "It may come from the game, which is not installed.".into()),
+            false => (
+                Rule(rule.0, Severity::Info, rule.2),
+                "It may come from the game, which is not installed.".into(),
+            ),
         }
     }
 }

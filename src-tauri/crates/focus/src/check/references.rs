@@ -26,10 +26,19 @@ impl Report<'_> {
         let forest = self.forest;
         let (model, path) = (&forest.files[file].model, &*forest.files[file].source.file.path);
         for &span in &model.nameless {
-            self.in_file(ID_MISSING, file, span, path, "This focus has no id, so the game drops it. Give it one.".into());
+            self.in_file(
+                ID_MISSING,
+                file,
+                span,
+                path,
+                "This focus has no id, so the game drops it. Give it one.".into(),
+            );
         }
         for focus in &model.misplaced {
-            let message = format!("{} stands where the game reads no focus. Look for a missing or surplus `}}` above it.", focus.id);
+            let message = format!(
+                "{} stands where the game reads no focus. Look for a missing or surplus `}}` above it.",
+                focus.id
+            );
             self.in_file(MISPLACED, file, focus.span, &focus.id, message);
         }
         for tree in &model.trees {
@@ -37,9 +46,20 @@ impl Report<'_> {
                 let span = model.entry(tree.entry).key().map(Scalar::span).unwrap_or_default();
                 self.in_file(TREE_ID_MISSING, file, span, path, "This tree has no id. Give it one.".into());
             }
-            for import in tree.imports.iter().filter(|import| !forest.with_id(&import.id).iter().any(|&node| forest.focus(node).is_shared())) {
-                let (rule, remedy) = self.unless_the_game_has_it(SHARED_MISSING, "That crashes the game. Define it, or remove this line.");
-                self.in_file(rule, file, import.span, &import.id, format!("There is no shared focus {}. {remedy}", import.id));
+            for import in tree.imports.iter().filter(|import| {
+                !forest.with_id(&import.id).iter().any(|&node| forest.focus(node).is_shared())
+            }) {
+                let (rule, remedy) = self.unless_the_game_has_it(
+                    SHARED_MISSING,
+                    "That crashes the game. Define it, or remove this line.",
+                );
+                self.in_file(
+                    rule,
+                    file,
+                    import.span,
+                    &import.id,
+                    format!("There is no shared focus {}. {remedy}", import.id),
+                );
             }
         }
     }
@@ -50,19 +70,35 @@ impl Report<'_> {
         if let [first, second, ..] = *forest.with_id(id) {
             let other = if node == first { second } else { first };
             let source = &forest.file_of(other).source;
-            let place = format!("{}:{}", source.file.rooted(), source.line(forest.focus(other).id_span.start));
-            self.about(DUPLICATE_ID, node, focus.id_span, &[], format!("{id} is also defined at {place}, which breaks lines in the game. Rename one."));
+            let place =
+                format!("{}:{}", source.file.rooted(), source.line(forest.focus(other).id_span.start));
+            self.about(
+                DUPLICATE_ID,
+                node,
+                focus.id_span,
+                &[],
+                format!("{id} is also defined at {place}, which breaks lines in the game. Rename one."),
+            );
         }
         let is_foreign = |other: NodeId| {
-            let (own, theirs) = ((forest.nodes[node].file, focus.kind), (forest.nodes[other].file, forest.focus(other).kind));
+            let (own, theirs) =
+                ((forest.nodes[node].file, focus.kind), (forest.nodes[other].file, forest.focus(other).kind));
             !focus.is_shared() && !forest.focus(other).is_shared() && own != theirs
         };
         for any in &focus.prerequisites {
             for (index, parent) in any.iter().enumerate() {
                 let name = &*parent.id;
                 let (rule, message) = match forest.resolve(node, name) {
-                    None => (PREREQUISITE_MISSING, format!("{id} requires {name}, which does not exist. Correct the id, or remove the link.")),
-                    Some(other) if is_foreign(other) => (PREREQUISITE_MISSING, format!("{id} requires {name}, which is in another tree. Remove the link.")),
+                    None => (
+                        PREREQUISITE_MISSING,
+                        format!(
+                            "{id} requires {name}, which does not exist. Correct the id, or remove the link."
+                        ),
+                    ),
+                    Some(other) if is_foreign(other) => (
+                        PREREQUISITE_MISSING,
+                        format!("{id} requires {name}, which is in another tree. Remove the link."),
+                    ),
                     Some(_) if any[..index].iter().rev().take(64).any(|earlier| earlier.id == parent.id) => {
                         (GROUP_DUPLICATE, format!("{id} names {name} twice in one prerequisite. Remove one."))
                     }
@@ -74,10 +110,27 @@ impl Report<'_> {
         for rival in &focus.exclusive {
             let name = &*rival.id;
             let (rule, message) = match forest.resolve(node, name) {
-                None => (EXCLUSION_MISSING, format!("{id} excludes {name}, which does not exist. Correct the id, or remove the link.")),
-                Some(other) if other == node => (EXCLUSION_CONTRADICTS, format!("{id} excludes itself. Remove that link.")),
-                Some(_) if focus.prerequisites.iter().any(|any| matches!(&any[..], [only] if only.id == rival.id)) => {
-                    (EXCLUSION_CONTRADICTS, format!("{id} both requires and excludes {name}, so it can never be taken. Remove one of the links."))
+                None => (
+                    EXCLUSION_MISSING,
+                    format!(
+                        "{id} excludes {name}, which does not exist. Correct the id, or remove the link."
+                    ),
+                ),
+                Some(other) if other == node => {
+                    (EXCLUSION_CONTRADICTS, format!("{id} excludes itself. Remove that link."))
+                }
+                Some(_)
+                    if focus
+                        .prerequisites
+                        .iter()
+                        .any(|any| matches!(&any[..], [only] if only.id == rival.id)) =>
+                {
+                    (
+                        EXCLUSION_CONTRADICTS,
+                        format!(
+                            "{id} both requires and excludes {name}, so it can never be taken. Remove one of the links."
+                        ),
+                    )
                 }
                 Some(_) => continue,
             };
@@ -86,21 +139,37 @@ impl Report<'_> {
         if let Some(anchor) = &focus.anchor {
             let name = &*anchor.id;
             match forest.nodes[node].anchor {
-                None => self.about(ANCHOR_MISSING, node, anchor.span, &[name], format!("{id} is placed against {name}, which does not exist. Name another focus.")),
+                None => self.about(
+                    ANCHOR_MISSING,
+                    node,
+                    anchor.span,
+                    &[name],
+                    format!("{id} is placed against {name}, which does not exist. Name another focus."),
+                ),
                 Some(_) if forest.nodes[node].doubt == Some(Doubt::Loop(node)) => {
-                    let message = format!("{id} is placed against {name}, and so in the end against itself, which can crash the game. Give one of them an absolute position.");
+                    let message = format!(
+                        "{id} is placed against {name}, and so in the end against itself, which can crash the game. Give one of them an absolute position."
+                    );
                     self.about(ANCHOR_CYCLE, node, anchor.span, &[], message);
                 }
                 Some(other) if is_foreign(other) => {
-                    let message = format!("{id} is placed against {name} of another tree, where the game does not look. Name a focus of this tree.");
+                    let message = format!(
+                        "{id} is placed against {name} of another tree, where the game does not look. Name a focus of this tree."
+                    );
                     self.about(ANCHOR_ELSEWHERE, node, anchor.span, &[name], message);
                 }
                 Some(_) => {}
             }
         }
-        for (key, _) in [("x", focus.offset[0]), ("y", focus.offset[1]), ("cost", focus.cost)].into_iter().filter(|(_, number)| number.is_none()) {
+        for (key, _) in [("x", focus.offset[0]), ("y", focus.offset[1]), ("cost", focus.cost)]
+            .into_iter()
+            .filter(|(_, number)| number.is_none())
+        {
             if let Some(value) = forest.block(node).scalar(key) {
-                let message = format!("The {key} of {id} is `{}`, which is no number, so the game's reading is unsure. Write a number.", value.text());
+                let message = format!(
+                    "The {key} of {id} is `{}`, which is no number, so the game's reading is unsure. Write a number.",
+                    value.text()
+                );
                 self.about(INVALID_NUMBER, node, value.span(), &[key], message);
             }
         }

@@ -21,19 +21,38 @@ impl Report<'_> {
         let layout = Layout::of(self.snapshot, forest, tree);
         for &node in &tree.unimported {
             let focus = forest.focus(node);
-            let message = format!("{} names {}, and does not import it. Add `shared_focus = {1}` to the tree.", tree.id, focus.id);
+            let message = format!(
+                "{} names {}, and does not import it. Add `shared_focus = {1}` to the tree.",
+                tree.id, focus.id
+            );
             self.about(NOT_IMPORTED, node, focus.id_span, &[&tree.id], message);
         }
         self.cycles(tree, &layout);
 
         let mut occupancy = Occupancy::default();
-        for (slot, &node) in tree.members.iter().enumerate().filter(|(_, node)| forest.nodes[**node].doubt.is_none()) {
+        for (slot, &node) in
+            tree.members.iter().enumerate().filter(|(_, node)| forest.nodes[**node].doubt.is_none())
+        {
             let (focus, cell) = (forest.focus(node), layout.cells[slot]);
-            for other in occupancy.overlapping(cell).filter(|&other| self.show_together(tree, &layout, slot, other)).collect::<Vec<_>>() {
-                let (rival, [x, y]) = (&*forest.focus(tree.members[other]).id, forest.nodes[node].position.map(written));
+            for other in occupancy
+                .overlapping(cell)
+                .filter(|&other| self.show_together(tree, &layout, slot, other))
+                .collect::<Vec<_>>()
+            {
+                let (rival, [x, y]) =
+                    (&*forest.focus(tree.members[other]).id, forest.nodes[node].position.map(written));
                 let (rule, message) = match layout.cells[other] == cell {
-                    true => (SAME_CELL, format!("{} and {rival} are both at x {x}, y {y}. Move one of them.", focus.id)),
-                    false => (OVERLAP, format!("{} at x {x}, y {y} overlaps {rival}. Keep 2 columns between focuses in a row.", focus.id)),
+                    true => (
+                        SAME_CELL,
+                        format!("{} and {rival} are both at x {x}, y {y}. Move one of them.", focus.id),
+                    ),
+                    false => (
+                        OVERLAP,
+                        format!(
+                            "{} at x {x}, y {y} overlaps {rival}. Keep 2 columns between focuses in a row.",
+                            focus.id
+                        ),
+                    ),
                 };
                 self.about(rule, node, focus.id_span, &[rival], message);
             }
@@ -41,8 +60,14 @@ impl Report<'_> {
 
             for parent in focus.parents() {
                 let placed = tree.find(&parent.id).filter(|&parent| forest.nodes[parent].doubt.is_none());
-                if placed.and_then(|parent| tree.slot(parent)).is_some_and(|parent| layout.cells[parent][1] >= cell[1]) {
-                    let message = format!("{} is not below {}, which it requires, so the game's line is broken. Move it lower.", focus.id, parent.id);
+                if placed
+                    .and_then(|parent| tree.slot(parent))
+                    .is_some_and(|parent| layout.cells[parent][1] >= cell[1])
+                {
+                    let message = format!(
+                        "{} is not below {}, which it requires, so the game's line is broken. Move it lower.",
+                        focus.id, parent.id
+                    );
                     self.about(PARENT_NOT_ABOVE, node, parent.span, &[&parent.id], message);
                 }
             }
@@ -51,13 +76,24 @@ impl Report<'_> {
 
     /// Branches under different conditions, or that different offsets move, may share cells.
     fn show_together(&self, tree: &Tree, layout: &Layout, a: usize, b: usize) -> bool {
-        let conditions = |slot: usize| layout.gates[slot].into_iter().flat_map(|gate| self.forest.block(tree.members[gate]).all("allow_branch"));
+        let conditions = |slot: usize| {
+            layout.gates[slot]
+                .into_iter()
+                .flat_map(|gate| self.forest.block(tree.members[gate]).all("allow_branch"))
+        };
         let never_shows = |slot: usize| {
-            let is_never = |entry: sandtable_script::Entry| entry.is("always") && entry.scalar().is_some_and(|value| value.is("no"));
-            let is_for_others = |entry: sandtable_script::Entry| {
-                entry.compact_value().split(' ').all(|word| !word.starts_with("has_")) && entry.block().is_some_and(|block| GameStart::holds(&self.forest.game_start(tree), block) == Some(false))
+            let is_never = |entry: sandtable_script::Entry| {
+                entry.is("always") && entry.scalar().is_some_and(|value| value.is("no"))
             };
-            conditions(slot).any(|entry| is_for_others(entry) || entry.block().is_some_and(|block| block.entries().any(is_never)))
+            let is_for_others = |entry: sandtable_script::Entry| {
+                entry.compact_value().split(' ').all(|word| !word.starts_with("has_"))
+                    && entry.block().is_some_and(|block| {
+                        GameStart::holds(&self.forest.game_start(tree), block) == Some(false)
+                    })
+            };
+            conditions(slot).any(|entry| {
+                is_for_others(entry) || entry.block().is_some_and(|block| block.entries().any(is_never))
+            })
         };
         let text = |slot: usize| conditions(slot).map(|entry| entry.compact_value()).collect::<Vec<_>>();
         let are_rivals = layout.gates[a].is_some() && layout.gates[b].is_some() && text(a) != text(b);
@@ -84,9 +120,18 @@ impl Report<'_> {
                     None => drop(path.pop()),
                     Some(parent) if visits[parent] == Visit::Never => path.push((parent, parents(parent))),
                     Some(parent) if visits[parent] == Visit::Open => {
-                        let (focus, other) = (self.forest.focus(tree.members[slot]), &*self.forest.focus(tree.members[parent]).id);
-                        let span = focus.parents().find(|named| *named.id == *other).map_or(focus.id_span, |named| named.span);
-                        let message = format!("{} requires {other}, which in turn needs {0}. Remove a link of this loop.", focus.id);
+                        let (focus, other) = (
+                            self.forest.focus(tree.members[slot]),
+                            &*self.forest.focus(tree.members[parent]).id,
+                        );
+                        let span = focus
+                            .parents()
+                            .find(|named| *named.id == *other)
+                            .map_or(focus.id_span, |named| named.span);
+                        let message = format!(
+                            "{} requires {other}, which in turn needs {0}. Remove a link of this loop.",
+                            focus.id
+                        );
                         self.about(CYCLE, tree.members[slot], span, &[other], message);
                     }
                     Some(_) => {}

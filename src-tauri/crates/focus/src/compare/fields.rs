@@ -27,18 +27,33 @@ impl Comparer<'_> {
                 values.entry(key_of(entry)).or_default()[index].push(entry.compact_value());
             }
         }
-        let comments = [old_bytes, new_bytes].map(|bytes| if bytes.contains(&b'#') { words_of(bytes, |kind| kind == PieceKind::Comment) } else { Vec::new() });
+        let comments = [old_bytes, new_bytes].map(|bytes| {
+            if bytes.contains(&b'#') {
+                words_of(bytes, |kind| kind == PieceKind::Comment)
+            } else {
+                Vec::new()
+            }
+        });
         let costs_differ = self.old.forest.focus(before).cost != self.new.forest.focus(node).cost;
         values.retain(|key, [old, new]| {
-            let renamed = |value: &String| value.split(' ').map(|word| self.renamed(word.trim_matches('"'))).collect::<Vec<_>>().join(" ");
-            let unquoted = |value: &String| value.split(' ').map(|word| word.trim_matches('"')).collect::<Vec<_>>().join(" ");
+            let renamed = |value: &String| {
+                value
+                    .split(' ')
+                    .map(|word| self.renamed(word.trim_matches('"')))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            };
+            let unquoted = |value: &String| {
+                value.split(' ').map(|word| word.trim_matches('"')).collect::<Vec<_>>().join(" ")
+            };
             let differs = old != new && !old.iter().map(renamed).eq(new.iter().map(unquoted));
             (differs || (key == "cost" && costs_differ)) && key != "id" && !keys::is_positional(key)
         });
         let comments_differ = values.is_empty() && comments[0] != comments[1];
         for (key, [old, new]) in values {
             let (group, detail, shows_lines) = self.describe(before, node, &key, &old, &new);
-            let mut change = self.keyed_change(|id| keys::field(id, &key), ChangeKind::Changed, group, node, detail);
+            let mut change =
+                self.keyed_change(|id| keys::field(id, &key), ChangeKind::Changed, group, node, detail);
             if shows_lines {
                 change.lines = self.lines(Some(before), Some(node), &key);
             }
@@ -48,28 +63,64 @@ impl Comparer<'_> {
             self.changes.push(change);
         }
         if comments_differ {
-            let change = self.keyed_change(|id| keys::field(id, "#"), ChangeKind::Changed, "Other script", node, "Comments changed".into());
+            let change = self.keyed_change(
+                |id| keys::field(id, "#"),
+                ChangeKind::Changed,
+                "Other script",
+                node,
+                "Comments changed".into(),
+            );
             self.changes.push(change);
         }
     }
 
     /// The heading, the words, and whether lines of script are needed too.
-    fn describe(&self, before: NodeId, node: NodeId, key: &str, old: &[String], new: &[String]) -> (&'static str, String, bool) {
+    fn describe(
+        &self,
+        before: NodeId,
+        node: NodeId,
+        key: &str,
+        old: &[String],
+        new: &[String],
+    ) -> (&'static str, String, bool) {
         let rivals = |side: &Side, node: NodeId| {
-            let titles: Vec<String> = side.forest.focus(node).exclusive.iter().map(|rival| side.title_of(node, &rival.id)).collect();
+            let titles: Vec<String> = side
+                .forest
+                .focus(node)
+                .exclusive
+                .iter()
+                .map(|rival| side.title_of(node, &rival.id))
+                .collect();
             if titles.is_empty() { "nothing".into() } else { titles.join(", ") }
         };
         let (group, name) = match key {
             "cost" => match (self.old.forest.focus(before).days(), self.new.forest.focus(node).days()) {
-                (Some(old), Some(new)) if old != new => return ("Durations", format!("{old} → {new} days"), false),
+                (Some(old), Some(new)) if old != new => {
+                    return ("Durations", format!("{old} → {new} days"), false);
+                }
                 _ => ("Durations", "Cost"),
             },
-            "prerequisite" => return ("Links", format!("Requires {} → {}", self.old.requirements(before), self.new.requirements(node)), false),
-            "mutually_exclusive" => return ("Links", format!("Excludes {} → {}", rivals(&self.old, before), rivals(&self.new, node)), false),
+            "prerequisite" => {
+                return (
+                    "Links",
+                    format!("Requires {} → {}", self.old.requirements(before), self.new.requirements(node)),
+                    false,
+                );
+            }
+            "mutually_exclusive" => {
+                return (
+                    "Links",
+                    format!("Excludes {} → {}", rivals(&self.old, before), rivals(&self.new, node)),
+                    false,
+                );
+            }
             "icon" => ("Icons", "Icon"),
             "completion_reward" => ("Rewards", "Reward"),
             "select_effect" => ("Rewards", "Effect on starting"),
-            "completion_reward_joint_originator" | "completion_reward_joint_member" | "complete_tooltip" | "bypass_effect" => ("Rewards", key),
+            "completion_reward_joint_originator"
+            | "completion_reward_joint_member"
+            | "complete_tooltip"
+            | "bypass_effect" => ("Rewards", key),
             "available" => ("Conditions", "Availability"),
             "bypass" => ("Conditions", "Bypass"),
             "allow_branch" => ("Conditions", "Branch condition"),

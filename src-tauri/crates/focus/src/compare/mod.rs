@@ -20,7 +20,19 @@ use crate::layout::Layout;
 use crate::model::{FOLDER, written};
 
 /// The order of the list's headings.
-const GROUPS: [&str; 11] = ["Added", "Removed", "Renamed", "Rewards", "Durations", "Conditions", "Links", "Texts", "Icons", "Other script", "Moved"];
+const GROUPS: [&str; 11] = [
+    "Added",
+    "Removed",
+    "Renamed",
+    "Rewards",
+    "Durations",
+    "Conditions",
+    "Links",
+    "Texts",
+    "Icons",
+    "Other script",
+    "Moved",
+];
 
 struct Side<'a> {
     snapshot: &'a Snapshot,
@@ -43,7 +55,13 @@ pub fn compare(between: &Between) -> Compared {
         return Compared::default();
     }
     let side = |snapshot| Side { snapshot, forest: Forest::of(snapshot), texts: Texts::of(snapshot) };
-    let mut comparer = Comparer { old: side(between.before), new: side(between.after), renames: between.renames, partners: Vec::new(), changes: Vec::new() };
+    let mut comparer = Comparer {
+        old: side(between.before),
+        new: side(between.after),
+        renames: between.renames,
+        partners: Vec::new(),
+        changes: Vec::new(),
+    };
     let removed = comparer.pair();
     removed.into_iter().for_each(|node| comparer.removal(node));
     comparer.focuses();
@@ -84,8 +102,12 @@ impl Comparer<'_> {
                 waiting.entry((id, if is_by_file { path } else { "" })).or_default().push_back(node);
             }
             for (node, partner) in partners.iter_mut().enumerate().filter(|(_, partner)| partner.is_none()) {
-                let key = (&*new.focus(node).id, if is_by_file { &*new.file_of(node).source.file.path } else { "" });
-                *partner = waiting.get_mut(&key).and_then(VecDeque::pop_front).inspect(|&old| is_paired[old] = true);
+                let key = (
+                    &*new.focus(node).id,
+                    if is_by_file { &*new.file_of(node).source.file.path } else { "" },
+                );
+                *partner =
+                    waiting.get_mut(&key).and_then(VecDeque::pop_front).inspect(|&old| is_paired[old] = true);
             }
         }
         self.partners = partners;
@@ -104,12 +126,21 @@ impl Comparer<'_> {
             let (was, is) = (old.focus(before), new.focus(node));
             let has_moved = old.nodes[before].position.map(written) != new.nodes[node].position.map(written);
             if was.id != is.id {
-                let change = self.change(keys::added(&is.id), ChangeKind::Changed, "Renamed", node, format!("{} → {}", was.id, is.id));
+                let change = self.change(
+                    keys::added(&is.id),
+                    ChangeKind::Changed,
+                    "Renamed",
+                    node,
+                    format!("{} → {}", was.id, is.id),
+                );
                 self.changes.push(change);
             }
             if !Arc::ptr_eq(&old.file_of(before).model, &new.file_of(node).model) {
                 self.fields(before, node);
-                let anchors = (was.anchor.as_ref().map(|anchor| self.renamed(&anchor.id)), is.anchor.as_ref().map(|anchor| &*anchor.id));
+                let anchors = (
+                    was.anchor.as_ref().map(|anchor| self.renamed(&anchor.id)),
+                    is.anchor.as_ref().map(|anchor| &*anchor.id),
+                );
                 if was.offset != is.offset || anchors.0 != anchors.1 {
                     moves.extend(has_moved.then_some((node, self.changes.len())));
                     self.placement(before, node, has_moved, anchors.0 != anchors.1);
@@ -125,17 +156,22 @@ impl Comparer<'_> {
     fn attribute_carried(&mut self, carried: Vec<NodeId>, mut moves: HashMap<NodeId, usize>) {
         let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
         for node in carried {
-            let anchors = std::iter::successors(Some(node), |&node| self.new.forest.nodes[node].anchor).take(self.partners.len());
+            let anchors = std::iter::successors(Some(node), |&node| self.new.forest.nodes[node].anchor)
+                .take(self.partners.len());
             let chain: Vec<NodeId> = anchors.take_while(|anchor| !moves.contains_key(anchor)).collect();
             let above = chain.last().map_or(Some(node), |&last| self.new.forest.nodes[last].anchor);
             match above.and_then(|anchor| moves.get(&anchor).copied()) {
                 Some(change) => {
                     moves.extend(chain.into_iter().map(|link| (link, change)));
                     let marks = self.marks(self.partners[node], Some(node));
-                    self.changes[change].marks.extend(marks.into_iter().map(|mark| Mark { carried: true, ..mark }));
+                    self.changes[change]
+                        .marks
+                        .extend(marks.into_iter().map(|mark| Mark { carried: true, ..mark }));
                     *counts.entry(change).or_default() += 1;
                 }
-                None => self.partners[node].into_iter().for_each(|before| self.placement(before, node, true, false)),
+                None => self.partners[node]
+                    .into_iter()
+                    .for_each(|before| self.placement(before, node, true, false)),
             }
         }
         for (change, count) in counts {
@@ -147,8 +183,18 @@ impl Comparer<'_> {
         let forest = &self.new.forest;
         let focus = forest.focus(node);
         let days = focus.days().map(|days| format!(", {days} days")).unwrap_or_default();
-        let after = if focus.prerequisites.is_empty() { String::new() } else { format!(", after {}", self.new.requirements(node)) };
-        let mut change = self.change(keys::added(&focus.id), ChangeKind::Added, "Added", node, format!("New{days}{after}"));
+        let after = if focus.prerequisites.is_empty() {
+            String::new()
+        } else {
+            format!(", after {}", self.new.requirements(node))
+        };
+        let mut change = self.change(
+            keys::added(&focus.id),
+            ChangeKind::Added,
+            "Added",
+            node,
+            format!("New{days}{after}"),
+        );
         change.lines = self.lines(None, Some(node), "completion_reward");
         self.changes.push(change);
     }
@@ -175,21 +221,31 @@ impl Comparer<'_> {
         let (from, to) = (self.old.forest.nodes[before].position, forest.nodes[node].position);
         let steps = [(0, "right", "left"), (1, "down", "up")].map(|(axis, onward, back)| {
             let step = to[axis] - from[axis];
-            (written(step) != "0").then(|| format!("{} {}", written(step.abs()), if step > 0.0 { onward } else { back }))
+            (written(step) != "0")
+                .then(|| format!("{} {}", written(step.abs()), if step > 0.0 { onward } else { back }))
         });
         let anchor = has_new_anchor.then(|| match &forest.focus(node).anchor {
             Some(anchor) => format!("now placed against {}", self.new.title_of(node, &anchor.id)),
             None => "no longer placed against another focus".into(),
         });
         let stays = (!has_moved).then(|| "Stays in place".into());
-        let detail = [stays].into_iter().chain(steps).chain([anchor]).flatten().collect::<Vec<String>>().join(", ");
-        let (kind, group) = if has_moved { (ChangeKind::Moved, "Moved") } else { (ChangeKind::Changed, "Other script") };
+        let detail =
+            [stays].into_iter().chain(steps).chain([anchor]).flatten().collect::<Vec<String>>().join(", ");
+        let (kind, group) =
+            if has_moved { (ChangeKind::Moved, "Moved") } else { (ChangeKind::Changed, "Other script") };
         let change = self.keyed_change(keys::position, kind, group, node, detail);
         self.changes.push(change);
     }
 
     /// A change that operations made before and after a rename can both have caused.
-    fn keyed_change(&self, key: impl Fn(&str) -> String, kind: ChangeKind, group: &str, node: NodeId, detail: String) -> Change {
+    fn keyed_change(
+        &self,
+        key: impl Fn(&str) -> String,
+        kind: ChangeKind,
+        group: &str,
+        node: NodeId,
+        detail: String,
+    ) -> Change {
         let mut change = self.change(key(&self.new.forest.focus(node).id), kind, group, node, detail);
         change.keys.extend(self.partners[node].map(|before| key(&self.old.forest.focus(before).id)));
         change
@@ -219,36 +275,54 @@ impl Comparer<'_> {
                 Some(Layout::of(side.snapshot, &side.forest, tree).rect(tree.slot(node?)?))
             };
             let thing = tree.things[tree.slot(node?)?].to_string();
-            Some(Mark { view: tree.view(), thing, before: rect(&self.old, before), after: rect(&self.new, after), carried: false })
+            Some(Mark {
+                view: tree.view(),
+                thing,
+                before: rect(&self.old, before),
+                after: rect(&self.new, after),
+                carried: false,
+            })
         };
         side.forest.trees.iter().filter_map(mark).collect()
     }
 
     /// Whether the list tells all that differs in a focus file, apart from blanks.
     fn explains(&self, path: &str) -> bool {
-        let [Some(old), Some(new)] = [&self.old, &self.new].map(|side| side.forest.files.iter().find(|file| *file.source.file.path == *path)) else {
+        let [Some(old), Some(new)] = [&self.old, &self.new]
+            .map(|side| side.forest.files.iter().find(|file| *file.source.file.path == *path))
+        else {
             return false;
         };
         let kept: Vec<NodeId> = new.nodes.clone().filter_map(|node| self.partners[node]).collect();
         let stayed_here = kept.iter().all(|before| old.nodes.contains(before));
         let renamed: Vec<String> = skeleton(old).iter().map(|word| self.renamed(word).to_owned()).collect();
-        stayed_here && kept.is_sorted() && self.changes.iter().any(|change| change.path == path) && renamed == skeleton(new)
+        stayed_here
+            && kept.is_sorted()
+            && self.changes.iter().any(|change| change.path == path)
+            && renamed == skeleton(new)
     }
 }
 
 impl Side<'_> {
     fn title_of(&self, from: NodeId, id: &str) -> String {
-        self.forest.resolve(from, id).map_or_else(|| id.into(), |node| self.forest.focus(node).title(&self.texts))
+        self.forest
+            .resolve(from, id)
+            .map_or_else(|| id.into(), |node| self.forest.focus(node).title(&self.texts))
     }
 
     /// Such as "A and (B or C)".
     fn requirements(&self, node: NodeId) -> String {
         let blocks = &self.forest.focus(node).prerequisites;
         let block = |any: &Vec<crate::model::Reference>| {
-            let titles = any.iter().map(|parent| self.title_of(node, &parent.id)).collect::<Vec<_>>().join(" or ");
+            let titles =
+                any.iter().map(|parent| self.title_of(node, &parent.id)).collect::<Vec<_>>().join(" or ");
             if any.len() > 1 && blocks.len() > 1 { format!("({titles})") } else { titles }
         };
-        if blocks.is_empty() { "nothing".into() } else { blocks.iter().map(block).collect::<Vec<_>>().join(" and ") }
+        if blocks.is_empty() {
+            "nothing".into()
+        } else {
+            blocks.iter().map(block).collect::<Vec<_>>().join(" and ")
+        }
     }
 }
 

@@ -22,14 +22,20 @@ impl Comparer<'_> {
     pub(super) fn texts(&mut self, differences: &[Difference]) -> Vec<String> {
         let (old, new) = (self.old.forest.clone(), self.new.forest.clone());
         // By title key: the focus after, or `None` for a key that belonged to one before only.
-        let mut owners: HashMap<&str, Option<NodeId>> = (0..old.nodes.len()).map(|node| (&*old.focus(node).text_key, None)).collect();
+        let mut owners: HashMap<&str, Option<NodeId>> =
+            (0..old.nodes.len()).map(|node| (&*old.focus(node).text_key, None)).collect();
         owners.extend((0..new.nodes.len()).map(|node| (&*new.focus(node).text_key, Some(node))));
 
         let (mut explained, mut touched) = (Vec::new(), BTreeSet::new());
-        for Difference { path, .. } in differences.iter().filter(|difference| is_within(&difference.path, "localisation")) {
+        for Difference { path, .. } in
+            differences.iter().filter(|difference| is_within(&difference.path, "localisation"))
+        {
             let Some(language) = language_of(path) else { continue };
-            let (changed, has_other_changes) = changed_keys(read(self.old.snapshot, path), read(self.new.snapshot, path));
-            let owner = |key: &String| owners.get(key.as_str()).or_else(|| owners.get(key.strip_suffix("_desc")?)).copied();
+            let (changed, has_other_changes) =
+                changed_keys(read(self.old.snapshot, path), read(self.new.snapshot, path));
+            let owner = |key: &String| {
+                owners.get(key.as_str()).or_else(|| owners.get(key.strip_suffix("_desc")?)).copied()
+            };
             touched.extend(changed.iter().filter_map(owner).flatten().map(|node| (node, language)));
             if !has_other_changes && !changed.is_empty() && changed.iter().all(|key| owner(key).is_some()) {
                 explained.push(path.clone());
@@ -44,21 +50,31 @@ impl Comparer<'_> {
     }
 
     fn text_change(&mut self, before: NodeId, node: NodeId, language: &'static str) {
-        let (old_texts, new_texts) = (Texts::new(self.old.snapshot, language), Texts::new(self.new.snapshot, language));
+        let (old_texts, new_texts) =
+            (Texts::new(self.old.snapshot, language), Texts::new(self.new.snapshot, language));
         let (was, is) = (self.old.forest.focus(before), self.new.forest.focus(node));
         let titles = [old_texts.raw(&was.text_key), new_texts.raw(&is.text_key)];
         let descriptions = [old_texts.raw(&was.description_key()), new_texts.raw(&is.description_key())];
-        let (has_new_title, has_new_description) = (titles[0] != titles[1], descriptions[0] != descriptions[1]);
-        let quoted = |title: &Option<String>| title.as_ref().map_or("none".into(), |title| format!("“{}”", words::shorten(title, 80)));
+        let (has_new_title, has_new_description) =
+            (titles[0] != titles[1], descriptions[0] != descriptions[1]);
+        let quoted = |title: &Option<String>| {
+            title.as_ref().map_or("none".into(), |title| format!("“{}”", words::shorten(title, 80)))
+        };
         let mut detail = match (has_new_title, has_new_description) {
             (false, false) => return,
             (false, true) => "Description changed".into(),
-            (true, also) => format!("Title: {} → {}{}", quoted(&titles[0]), quoted(&titles[1]), if also { ", and the description" } else { "" }),
+            (true, also) => format!(
+                "Title: {} → {}{}",
+                quoted(&titles[0]),
+                quoted(&titles[1]),
+                if also { ", and the description" } else { "" }
+            ),
         };
         if language != self.new.texts.language() {
             detail += &format!(" ({language})");
         }
-        let mut change = self.keyed_change(|id| keys::text(id, language), ChangeKind::Changed, "Texts", node, detail);
+        let mut change =
+            self.keyed_change(|id| keys::text(id, language), ChangeKind::Changed, "Texts", node, detail);
         let key = if has_new_title { is.text_key.to_string() } else { is.description_key() };
         if let Some((source, text)) = new_texts.find(&key).or_else(|| old_texts.find(&key)) {
             (change.path, change.line) = (source.file.path.to_string(), source.line(text.key.start));
@@ -78,9 +94,13 @@ fn read(snapshot: &Snapshot, path: &str) -> Arc<Localisation> {
 /// The keys whose lines differ, and whether any other line does, apart from a header or blanks.
 fn changed_keys(old: Arc<Localisation>, new: Arc<Localisation>) -> (BTreeSet<String>, bool) {
     let mut surplus: HashMap<&[u8], i32> = HashMap::default();
-    
+
     for (file, sign) in [(&old, -1), (&new, 1)] {
-        file.source().strip_prefix(BOM).unwrap_or(file.source()).split(|&byte| byte == b'\n').for_each(|line| *surplus.entry(line.trim_ascii()).or_default() += sign);
+        file.source()
+            .strip_prefix(BOM)
+            .unwrap_or(file.source())
+            .split(|&byte| byte == b'\n')
+            .for_each(|line| *surplus.entry(line.trim_ascii()).or_default() += sign);
     }
     let (mut keys, mut has_other_changes) = (BTreeSet::new(), false);
     for (line, _) in surplus.into_iter().filter(|(line, count)| *count != 0 && !line.is_empty()) {
@@ -96,6 +116,10 @@ fn changed_keys(old: Arc<Localisation>, new: Arc<Localisation>) -> (BTreeSet<Str
 fn prose_diff([old, new]: [String; 2], line: u32) -> Vec<DiffLine> {
     let plain = Highlight::default();
     let [old, new] = [&old, &new].map(|text| Passage::whole(text.as_bytes(), &plain));
-    let on_its_line = |shown: DiffLine| DiffLine { old: shown.old.and(Some(line)), new: shown.new.and(Some(line)), ..shown };
+    let on_its_line = |shown: DiffLine| DiffLine {
+        old: shown.old.and(Some(line)),
+        new: shown.new.and(Some(line)),
+        ..shown
+    };
     text::diff(&old, &new, 0, usize::MAX).into_iter().flatten().flatten().map(on_its_line).collect()
 }

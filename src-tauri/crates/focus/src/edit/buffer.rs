@@ -8,7 +8,8 @@ use sandtable_workbench::Failure;
 use crate::model::{Focus, FocusKind};
 
 /// The order in which modders write a focus's first keys. A new key goes after the nearest earlier one.
-const USUAL_ORDER: [&str; 9] = ["id", "icon", "text", "prerequisite", "mutually_exclusive", "x", "y", "relative_position_id", "cost"];
+const USUAL_ORDER: [&str; 9] =
+    ["id", "icon", "text", "prerequisite", "mutually_exclusive", "x", "y", "relative_position_id", "cost"];
 
 pub struct Buffer {
     pub focus: Focus,
@@ -24,9 +25,23 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    pub fn new(text: Vec<u8>, kind: FocusKind, file: usize, constants: Arc<Script>, style: Arc<Style>) -> Result<Self, Failure> {
+    pub fn new(
+        text: Vec<u8>,
+        kind: FocusKind,
+        file: usize,
+        constants: Arc<Script>,
+        style: Arc<Style>,
+    ) -> Result<Self, Failure> {
         let script = Script::parse(text);
-        Ok(Self { focus: read(&script, kind, &constants)?, file, style, target: [None; 2], is_removed: false, script, constants })
+        Ok(Self {
+            focus: read(&script, kind, &constants)?,
+            file,
+            style,
+            target: [None; 2],
+            is_removed: false,
+            script,
+            constants,
+        })
     }
 
     pub fn entry(&self) -> Entry<'_> {
@@ -43,11 +58,18 @@ impl Buffer {
 
     /// What these keys hold, whatever their layout.
     pub fn values(&self, keys: &[&str]) -> Vec<String> {
-        keys.iter().map(|key| self.block().all(key).map(Entry::compact_value).collect::<Vec<_>>().join("\n")).collect()
+        keys.iter()
+            .map(|key| self.block().all(key).map(Entry::compact_value).collect::<Vec<_>>().join("\n"))
+            .collect()
     }
 
     pub fn edit(&mut self, edits: Vec<Edit>) -> Result<(), Failure> {
-        let unsafe_rewrite = |overlap| Failure::new("SOURCE_UNSAFE_REWRITE", format!("In {}, {overlap}. Edit its source instead.", self.focus.id));
+        let unsafe_rewrite = |overlap| {
+            Failure::new(
+                "SOURCE_UNSAFE_REWRITE",
+                format!("In {}, {overlap}. Edit its source instead.", self.focus.id),
+            )
+        };
         let script = Script::parse(apply(self.script.source(), edits).map_err(unsafe_rewrite)?);
         self.focus = read(&script, self.focus.kind, &self.constants)?;
         self.script = script;
@@ -63,7 +85,12 @@ impl Buffer {
             let new = Script::parse(format!("v = {value}").as_bytes());
             value.contains('#') || new.entry(0).map(Entry::compact_value) != Some(entry.compact_value())
         };
-        let mut edits: Vec<Edit> = kept.iter().zip(values).filter(differs).map(|(entry, value)| entry.set_value(value, &self.style)).collect();
+        let mut edits: Vec<Edit> = kept
+            .iter()
+            .zip(values)
+            .filter(differs)
+            .map(|(entry, value)| entry.set_value(value, &self.style))
+            .collect();
         edits.extend(surplus.iter().map(|entry| entry.remove()));
         let further = &values[kept.len()..];
         self.edit(edits)?;
@@ -79,10 +106,21 @@ impl Buffer {
     }
 
     pub fn add(&mut self, key: &str, value: &str) -> Result<(), Failure> {
-        let earlier = USUAL_ORDER.iter().position(|usual| usual.eq_ignore_ascii_case(key)).map_or(&[][..], |rank| &USUAL_ORDER[..rank]);
-        let neighbour = [key].into_iter().chain(earlier.iter().rev().copied()).find_map(|key| self.block().all(key).last());
-        let neighbour = neighbour.into_iter().chain(self.block().entries().filter(|entry| !entry.is_unclosed()).last()).find(|entry| !entry.is_unclosed());
-        self.edit(Vec::from_iter(neighbour.map(|entry| entry.insert_after(&format!("{key} = {value}"), &self.style))))
+        let earlier = USUAL_ORDER
+            .iter()
+            .position(|usual| usual.eq_ignore_ascii_case(key))
+            .map_or(&[][..], |rank| &USUAL_ORDER[..rank]);
+        let neighbour = [key]
+            .into_iter()
+            .chain(earlier.iter().rev().copied())
+            .find_map(|key| self.block().all(key).last());
+        let neighbour = neighbour
+            .into_iter()
+            .chain(self.block().entries().filter(|entry| !entry.is_unclosed()).last())
+            .find(|entry| !entry.is_unclosed());
+        self.edit(Vec::from_iter(
+            neighbour.map(|entry| entry.insert_after(&format!("{key} = {value}"), &self.style)),
+        ))
     }
 }
 

@@ -58,22 +58,39 @@ impl<'a> Editor<'a> {
         }
     }
 
-    pub fn apply(&mut self, index: usize, operation: &Operation, tree: Option<&str>) -> Result<Trace, Failure> {
+    pub fn apply(
+        &mut self,
+        index: usize,
+        operation: &Operation,
+        tree: Option<&str>,
+    ) -> Result<Trace, Failure> {
         self.operation = index;
         let tree = tree.map(|tree| self.forest.tree(tree)).transpose()?;
         match operation {
             Operation::Move { id, x, y } => {
                 let buffer = self.touch(self.find(id, tree)?, "x")?;
                 buffer.target = value::cell(*x, *y)?;
-                self.trace.guard = guard(format!("the position of {id}"), buffer.values(&["x", "y", "relative_position_id"]).join("\n"));
+                self.trace.guard = guard(
+                    format!("the position of {id}"),
+                    buffer.values(&["x", "y", "relative_position_id"]).join("\n"),
+                );
             }
             Operation::Add(addition) => self.add(addition, tree)?,
             Operation::Set { id, key, value } => self.set(self.find(id, tree)?, key, value)?,
             Operation::Link { id, prerequisite, alternative_to, exclusive } => {
-                self.link(self.find(id, tree)?, OneOrMore::ids(prerequisite), alternative_to.as_deref(), OneOrMore::ids(exclusive))?;
+                self.link(
+                    self.find(id, tree)?,
+                    OneOrMore::ids(prerequisite),
+                    alternative_to.as_deref(),
+                    OneOrMore::ids(exclusive),
+                )?;
             }
-            Operation::Unlink { id, prerequisite, exclusive } => self.unlink(self.find(id, tree)?, OneOrMore::ids(prerequisite), OneOrMore::ids(exclusive))?,
-            Operation::SetText { id, title, description, language } => self.set_text(self.find(id, tree)?, [title, description], language.as_deref())?,
+            Operation::Unlink { id, prerequisite, exclusive } => {
+                self.unlink(self.find(id, tree)?, OneOrMore::ids(prerequisite), OneOrMore::ids(exclusive))?
+            }
+            Operation::SetText { id, title, description, language } => {
+                self.set_text(self.find(id, tree)?, [title, description], language.as_deref())?
+            }
             Operation::Remove { id } => self.remove(self.find_last(id, tree)?)?,
             Operation::Rename { .. } => unreachable!("a rename is applied on its own"),
         }
@@ -93,8 +110,12 @@ impl<'a> Editor<'a> {
             [only] => Ok(only),
             [] => Err(self.forest.unknown_focus(id, tree)),
             ref several => {
-                let remedy = if tree.is_some() { "Rename or remove it, which takes the last" } else { "Give treeId" };
-                Err(Failure::new("FOCUS_DUPLICATE_ID", format!("{id} is defined {} times. {remedy}.", several.len())))
+                let remedy =
+                    if tree.is_some() { "Rename or remove it, which takes the last" } else { "Give treeId" };
+                Err(Failure::new(
+                    "FOCUS_DUPLICATE_ID",
+                    format!("{id} is defined {} times. {remedy}.", several.len()),
+                ))
             }
         }
     }
@@ -102,7 +123,8 @@ impl<'a> Editor<'a> {
     /// Renaming or removing is how an id that one tree holds twice gets mended.
     pub(super) fn find_last(&self, id: &str, tree: Option<&Tree>) -> Result<Slot, Failure> {
         let candidates = self.candidates(id, tree);
-        let in_one_tree = tree.is_some() || self.forest.trees.iter().any(|tree| candidates.iter().all(|&slot| tree.holds(slot)));
+        let in_one_tree = tree.is_some()
+            || self.forest.trees.iter().any(|tree| candidates.iter().all(|&slot| tree.holds(slot)));
         candidates.last().copied().filter(|_| in_one_tree).map_or_else(|| self.find(id, tree), Ok)
     }
 
@@ -139,7 +161,8 @@ impl<'a> Editor<'a> {
 
     /// Keeps [`Self::named_by`] current after a focus gained references.
     pub(super) fn note_references(&mut self, slot: Slot) {
-        let ids: Vec<Arc<str>> = self.focus(slot).references().map(|reference| reference.id.clone()).collect();
+        let ids: Vec<Arc<str>> =
+            self.focus(slot).references().map(|reference| reference.id.clone()).collect();
         if let Some(named_by) = &mut self.named_by {
             ids.into_iter().for_each(|id| _ = named_by.entry(id).or_default().insert(slot));
         }
@@ -151,17 +174,22 @@ impl<'a> Editor<'a> {
     }
 
     pub(super) fn style(&mut self, file: usize) -> Arc<Style> {
-        self.styles.entry(file).or_insert_with(|| Arc::new(Style::of(self.forest.files[file].source.bytes()))).clone()
+        self.styles
+            .entry(file)
+            .or_insert_with(|| Arc::new(Style::of(self.forest.files[file].source.bytes())))
+            .clone()
     }
 
     fn insert(&mut self, slot: Slot, text: Vec<u8>, kind: FocusKind, file: usize) -> Result<(), Failure> {
-        let buffer = Buffer::new(text, kind, file, self.forest.files[file].model.script.clone(), self.style(file))?;
+        let buffer =
+            Buffer::new(text, kind, file, self.forest.files[file].model.script.clone(), self.style(file))?;
         self.buffers.insert(slot, buffer);
         Ok(())
     }
 
     fn candidates(&self, id: &str, tree: Option<&Tree>) -> Vec<Slot> {
-        let existing = self.forest.with_id(id).iter().copied().filter(|&node| tree.is_none_or(|tree| tree.holds(node)));
+        let existing =
+            self.forest.with_id(id).iter().copied().filter(|&node| tree.is_none_or(|tree| tree.holds(node)));
         existing.chain(self.added_by_id.get(id).copied()).filter(|&slot| !self.is_removed(slot)).collect()
     }
 
@@ -169,9 +197,13 @@ impl<'a> Editor<'a> {
         let id = &*new.id;
         check_new_id(id)?;
         if !self.candidates(id, None).is_empty() {
-            return Err(Failure::new("FOCUS_DUPLICATE_ID", format!("There is a focus {id} already. Choose another id, or change that one.")));
+            return Err(Failure::new(
+                "FOCUS_DUPLICATE_ID",
+                format!("There is a focus {id} already. Choose another id, or change that one."),
+            ));
         }
-        let blocks: Vec<&Vec<String>> = new.prerequisites.iter().flatten().filter(|any| !any.is_empty()).collect();
+        let blocks: Vec<&Vec<String>> =
+            new.prerequisites.iter().flatten().filter(|any| !any.is_empty()).collect();
         let named: Vec<&String> = new.relative_to.iter().chain(blocks.iter().copied().flatten()).collect();
         let tree = tree.map_or_else(|| self.tree_beside(&named), Ok)?;
         let (slot, style) = (self.forest.nodes.len() + self.added.len(), self.style(tree.file));
@@ -179,7 +211,10 @@ impl<'a> Editor<'a> {
         let further = new.script.as_deref().map(value::entries).transpose()?.unwrap_or_default();
         let body: String = further.lines().map(|line| format!("\n\t{line}")).collect();
         let (key, kind) = tree.own_kind().map_or(("shared_focus", FocusKind::Shared), |kind| ("focus", kind));
-        let sibling = tree.members.iter().find(|&&node| self.forest.nodes[node].file == tree.file && self.forest.focus(node).kind == kind);
+        let sibling = tree
+            .members
+            .iter()
+            .find(|&&node| self.forest.nodes[node].file == tree.file && self.forest.focus(node).kind == kind);
         let indent = sibling.map_or_else(|| style.step.clone(), |&node| self.forest.entry(node).indent());
         let text = indent.clone() + &style.lay_out(&format!("{key} = {{\n\tid = {id}{body}\n}}"), &indent);
         self.insert(slot, text.into_bytes(), kind, tree.file)?;
@@ -194,7 +229,9 @@ impl<'a> Editor<'a> {
         }
         blocks.iter().try_for_each(|any| buffer.add("prerequisite", &value::link_block(any)))?;
         ["x", "y"].iter().try_for_each(|axis| buffer.add(axis, "0"))?;
-        new.relative_to.iter().try_for_each(|anchor| buffer.set("relative_position_id", &[value::name(anchor)]))?;
+        new.relative_to
+            .iter()
+            .try_for_each(|anchor| buffer.set("relative_position_id", &[value::name(anchor)]))?;
         if lacks(buffer, "cost") {
             buffer.add("cost", DEFAULT_COST)?;
         }
@@ -205,8 +242,12 @@ impl<'a> Editor<'a> {
 
         let language = language_named(self.snapshot, new.language.as_deref())?;
         let known = Texts::new(self.snapshot, language);
-        let title = new.title.clone().or_else(|| known.find(&focus.text_key).is_none().then(|| humanised(id)));
-        let description = new.description.clone().or_else(|| known.find(&focus.description_key()).is_none().then(String::new));
+        let title =
+            new.title.clone().or_else(|| known.find(&focus.text_key).is_none().then(|| humanised(id)));
+        let description = new
+            .description
+            .clone()
+            .or_else(|| known.find(&focus.description_key()).is_none().then(String::new));
         self.write_texts(slot, [&title, &description], language)?;
         self.trace.touches = vec![keys::added(id)];
         Ok(())
@@ -217,24 +258,36 @@ impl<'a> Editor<'a> {
         let forest = self.forest;
         let tree_of = |id: &&String| match *self.candidates(id, None) {
             [slot] if slot >= forest.nodes.len() => Some(self.added[slot - forest.nodes.len()]),
-            [node] => Some(forest.trees_with(node).collect::<Vec<_>>()).filter(|trees| trees.len() == 1).map(|trees| trees[0]),
+            [node] => Some(forest.trees_with(node).collect::<Vec<_>>())
+                .filter(|trees| trees.len() == 1)
+                .map(|trees| trees[0]),
             _ => None,
         };
-        let own: Vec<&Tree> = forest.trees.iter().filter(|tree| forest.files[tree.file].source.file.is_own()).collect();
+        let own: Vec<&Tree> =
+            forest.trees.iter().filter(|tree| forest.files[tree.file].source.file.is_own()).collect();
         named.iter().find_map(tree_of).or(own.first().copied().filter(|_| own.len() == 1)).ok_or_else(|| {
             let remedy = match words::some_of(own.iter().map(|tree| &tree.id)) {
-                trees if trees.is_empty() => "Create a file with a focus_tree first, with hoi4_source_edit".into(),
+                trees if trees.is_empty() => {
+                    "Create a file with a focus_tree first, with hoi4_source_edit".into()
+                }
                 trees => format!("Give treeId: {trees}"),
             };
-            Failure::new("FOCUS_TREE_ID_REQUIRED", format!("It is not clear which tree the new focus belongs to. {remedy}."))
+            Failure::new(
+                "FOCUS_TREE_ID_REQUIRED",
+                format!("It is not clear which tree the new focus belongs to. {remedy}."),
+            )
         })
     }
 
     fn set(&mut self, slot: Slot, key: &str, value: &serde_json::Value) -> Result<(), Failure> {
         let lower = key.to_ascii_lowercase();
         if !is_word(key) || lower == "id" {
-            let remedy = if lower == "id" { "Use the op rename" } else { "Give one key of the focus, such as cost" };
-            return Err(Failure::new("FOCUS_INVALID_NATIONAL_FIELD", format!("{:?} cannot be set. {remedy}.", words::shorten(key, 80))));
+            let remedy =
+                if lower == "id" { "Use the op rename" } else { "Give one key of the focus, such as cost" };
+            return Err(Failure::new(
+                "FOCUS_INVALID_NATIONAL_FIELD",
+                format!("{:?} cannot be set. {remedy}.", words::shorten(key, 80)),
+            ));
         }
         let values = value::values(&lower, value)?;
         let buffer = self.touch(slot, key)?;
@@ -251,37 +304,64 @@ impl<'a> Editor<'a> {
 
     /// Script that names a focus is left out along with that focus.
     fn need_names_in(&mut self, script: &str) {
-        let names = script.split(|c: char| c.is_whitespace() || "{}=\"".contains(c)).filter(|word| word.len() > 1);
+        let names =
+            script.split(|c: char| c.is_whitespace() || "{}=\"".contains(c)).filter(|word| word.len() > 1);
         self.trace.needs.extend(names.map(keys::added));
     }
 
-    fn set_text(&mut self, slot: Slot, parts: [&Option<String>; 2], language: Option<&str>) -> Result<(), Failure> {
+    fn set_text(
+        &mut self,
+        slot: Slot,
+        parts: [&Option<String>; 2],
+        language: Option<&str>,
+    ) -> Result<(), Failure> {
         if parts.iter().all(|part| part.is_none()) {
             return Err(Failure::invalid("Give a title, a description, or both."));
         }
         let (language, focus) = (language_named(self.snapshot, language)?, self.focus(slot).clone());
         let known = Texts::new(self.snapshot, language);
-        let overwritten = [focus.text_key.to_string(), focus.description_key()].into_iter().zip(parts).filter(|(_, part)| part.is_some());
+        let overwritten = [focus.text_key.to_string(), focus.description_key()]
+            .into_iter()
+            .zip(parts)
+            .filter(|(_, part)| part.is_some());
         let current: Vec<String> = overwritten.map(|(key, _)| known.raw(&key).unwrap_or_default()).collect();
         self.trace.guard = guard(format!("the {language} text of {}", focus.id), current.join("\0"));
         self.trace.touches.push(keys::text(&focus.id, language));
         self.write_texts(slot, parts, language)
     }
 
-    fn write_texts(&mut self, slot: Slot, parts: [&Option<String>; 2], language: &'static str) -> Result<(), Failure> {
+    fn write_texts(
+        &mut self,
+        slot: Slot,
+        parts: [&Option<String>; 2],
+        language: &'static str,
+    ) -> Result<(), Failure> {
         let (forest, focus) = (self.forest, self.focus(slot).clone());
         if !sandtable_script::localisation::is_key(&focus.text_key) {
-            return Err(Failure::new("FOCUS_ID_INVALID", format!("{:?} cannot be a localisation key. Rename the focus first.", focus.text_key)));
+            return Err(Failure::new(
+                "FOCUS_ID_INVALID",
+                format!("{:?} cannot be a localisation key. Rename the focus first.", focus.text_key),
+            ));
         }
-        let file = &forest.files[self.buffers.get(&slot).map_or_else(|| forest.nodes[slot].file, |buffer| buffer.file)];
+        let file = &forest.files
+            [self.buffers.get(&slot).map_or_else(|| forest.nodes[slot].file, |buffer| buffer.file)];
         let stem = file.source.file.name().rsplit_once('.').map_or("focuses", |(stem, _)| stem);
-        let parents: Vec<NodeId> = focus.parents().flat_map(|parent| forest.with_id(&parent.id).first().copied()).collect();
+        let parents: Vec<NodeId> =
+            focus.parents().flat_map(|parent| forest.with_id(&parent.id).first().copied()).collect();
         for (key, text) in [focus.text_key.to_string(), focus.description_key()].iter().zip(parts) {
             let Some(text) = text else { continue };
             if text.len() > MAX_TEXT_BYTES {
-                return Err(Failure::invalid(format!("The text {key} is over {MAX_TEXT_BYTES} bytes. Shorten it.")));
+                return Err(Failure::invalid(format!(
+                    "The text {key} is over {MAX_TEXT_BYTES} bytes. Shorten it."
+                )));
             }
-            let near = [&focus].into_iter().chain(parents.iter().copied().chain(file.nodes.clone().rev().take(200)).map(|node| forest.focus(node)));
+            let near = [&focus].into_iter().chain(
+                parents
+                    .iter()
+                    .copied()
+                    .chain(file.nodes.clone().rev().take(200))
+                    .map(|node| forest.focus(node)),
+            );
             let neighbours = near.flat_map(|focus| [focus.description_key(), focus.text_key.to_string()]);
             self.trace.files.extend(self.texts.set(language, key, text, neighbours, stem)?);
         }

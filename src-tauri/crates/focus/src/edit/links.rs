@@ -15,14 +15,26 @@ const PREREQUISITE: &str = "prerequisite";
 const EXCLUSIVE: &str = "mutually_exclusive";
 
 impl Editor<'_> {
-    pub(super) fn link(&mut self, slot: Slot, any: &[String], alternative_to: Option<&str>, rivals: &[String]) -> Result<(), Failure> {
+    pub(super) fn link(
+        &mut self,
+        slot: Slot,
+        any: &[String],
+        alternative_to: Option<&str>,
+        rivals: &[String],
+    ) -> Result<(), Failure> {
         check_names_something(any, rivals)?;
         if !any.is_empty() {
             let buffer = self.touch(slot, PREREQUISITE)?;
-            let is_same = |block: &Vec<crate::model::Reference>| block.len() == any.len() && block.iter().all(|old| any.iter().any(|new| **new == *old.id));
+            let is_same = |block: &Vec<crate::model::Reference>| {
+                block.len() == any.len() && block.iter().all(|old| any.iter().any(|new| **new == *old.id))
+            };
             match alternative_to {
-                Some(existing) if !buffer.focus.parents().any(|parent| *parent.id == *existing) => return Err(no_link(buffer, "require", existing)),
-                Some(existing) => any.iter().try_for_each(|id| add_beside(buffer, PREREQUISITE, id, |block| names(block, existing).next().is_some()))?,
+                Some(existing) if !buffer.focus.parents().any(|parent| *parent.id == *existing) => {
+                    return Err(no_link(buffer, "require", existing));
+                }
+                Some(existing) => any.iter().try_for_each(|id| {
+                    add_beside(buffer, PREREQUISITE, id, |block| names(block, existing).next().is_some())
+                })?,
                 None if buffer.focus.prerequisites.iter().any(is_same) => {}
                 None => buffer.add(PREREQUISITE, &value::link_block(any))?,
             }
@@ -46,14 +58,21 @@ impl Editor<'_> {
         let buffer = self.lift(slot)?;
         match buffer.focus.exclusive.iter().any(|old| *old.id == *rival) {
             true => {}
-            false if buffer.block().blocks(EXCLUSIVE).next().is_some() => add_beside(buffer, EXCLUSIVE, rival, |_| true)?,
+            false if buffer.block().blocks(EXCLUSIVE).next().is_some() => {
+                add_beside(buffer, EXCLUSIVE, rival, |_| true)?
+            }
             false => buffer.add(EXCLUSIVE, &value::link_block(&[rival.into()]))?,
         }
         self.note_references(slot);
         Ok(())
     }
 
-    pub(super) fn unlink(&mut self, slot: Slot, parents: &[String], rivals: &[String]) -> Result<(), Failure> {
+    pub(super) fn unlink(
+        &mut self,
+        slot: Slot,
+        parents: &[String],
+        rivals: &[String],
+    ) -> Result<(), Failure> {
         check_names_something(parents, rivals)?;
         for parent in parents {
             if !self.drop_link(slot, PREREQUISITE, parent)? {
@@ -62,7 +81,8 @@ impl Editor<'_> {
         }
         let id = self.focus(slot).id.clone();
         for rival in rivals {
-            let other_side = self.resolve(slot, rival).map(|other| self.drop_link(other, EXCLUSIVE, &id)).transpose()?;
+            let other_side =
+                self.resolve(slot, rival).map(|other| self.drop_link(other, EXCLUSIVE, &id)).transpose()?;
             if !self.drop_link(slot, EXCLUSIVE, rival)? && other_side != Some(true) {
                 return Err(no_link(self.lift(slot)?, "exclude", rival));
             }
@@ -74,7 +94,12 @@ impl Editor<'_> {
         let focus = self.focus(slot).clone();
         let id = &*focus.id;
         let namers = self.named_by().get(id).into_iter().flatten().copied().collect::<Vec<_>>();
-        let namers: Vec<Slot> = namers.into_iter().filter(|&other| other != slot && !self.is_removed(other) && self.resolve(other, id) == Some(slot)).collect();
+        let namers: Vec<Slot> = namers
+            .into_iter()
+            .filter(|&other| {
+                other != slot && !self.is_removed(other) && self.resolve(other, id) == Some(slot)
+            })
+            .collect();
         let (position, buffer) = (self.position(slot), self.lift(slot)?);
         buffer.is_removed = true;
         let was_placed = buffer.target != [None; 2];
@@ -83,7 +108,10 @@ impl Editor<'_> {
 
         for other in namers {
             if self.drop_link(other, PREREQUISITE, id)? && self.focus(other).prerequisites.is_empty() {
-                self.notes.push(format!("{} required only {id}, and now has no prerequisite.", self.focus(other).id));
+                self.notes.push(format!(
+                    "{} required only {id}, and now has no prerequisite.",
+                    self.focus(other).id
+                ));
             }
             self.drop_link(other, EXCLUSIVE, id)?;
             if self.focus(other).anchor.as_ref().is_some_and(|anchor| anchor.id == focus.id) {
@@ -96,7 +124,10 @@ impl Editor<'_> {
                         step => buffer.set_last(key, &written(own + step))?,
                     }
                 }
-                buffer.set("relative_position_id", &Vec::from_iter(focus.anchor.iter().map(|anchor| value::name(&anchor.id))))?;
+                buffer.set(
+                    "relative_position_id",
+                    &Vec::from_iter(focus.anchor.iter().map(|anchor| value::name(&anchor.id))),
+                )?;
                 self.note_references(other);
             }
         }
@@ -114,7 +145,11 @@ impl Editor<'_> {
     /// Whether there was such a link. A block that it empties goes too.
     fn drop_link(&mut self, slot: Slot, key: &str, id: &str) -> Result<bool, Failure> {
         let focus = self.focus(slot);
-        let links = if key == EXCLUSIVE { focus.exclusive.iter().collect::<Vec<_>>() } else { focus.parents().collect() };
+        let links = if key == EXCLUSIVE {
+            focus.exclusive.iter().collect::<Vec<_>>()
+        } else {
+            focus.parents().collect()
+        };
         if !links.iter().any(|link| *link.id == *id) {
             return Ok(false);
         }
@@ -136,7 +171,12 @@ fn names<'a>(block: Block<'a>, id: &'a str) -> impl Iterator<Item = Entry<'a>> {
 }
 
 /// Adds `id` to the first block of `key` that `is_wanted`, unless it is there.
-fn add_beside(buffer: &mut Buffer, key: &str, id: &str, is_wanted: impl Fn(Block) -> bool) -> Result<(), Failure> {
+fn add_beside(
+    buffer: &mut Buffer,
+    key: &str,
+    id: &str,
+    is_wanted: impl Fn(Block) -> bool,
+) -> Result<(), Failure> {
     let wanted = buffer.block().all(key).find(|entry| entry.block().is_some_and(&is_wanted));
     let lacking = wanted.filter(|entry| entry.block().is_some_and(|block| names(block, id).next().is_none()));
     let edit = lacking.and_then(|entry| entry.append(&format!("focus = {}", value::name(id)), &buffer.style));
@@ -144,9 +184,16 @@ fn add_beside(buffer: &mut Buffer, key: &str, id: &str, is_wanted: impl Fn(Block
 }
 
 fn check_names_something(prerequisites: &[String], rivals: &[String]) -> Result<(), Failure> {
-    if prerequisites.is_empty() && rivals.is_empty() { Err(Failure::invalid("Give prerequisite or exclusive.")) } else { Ok(()) }
+    if prerequisites.is_empty() && rivals.is_empty() {
+        Err(Failure::invalid("Give prerequisite or exclusive."))
+    } else {
+        Ok(())
+    }
 }
 
 fn no_link(buffer: &Buffer, verb: &str, other: &str) -> Failure {
-    Failure::new("FOCUS_LINK_NOT_FOUND", format!("{} does not {verb} {other}. Inspect it to see its links.", buffer.focus.id))
+    Failure::new(
+        "FOCUS_LINK_NOT_FOUND",
+        format!("{} does not {verb} {other}. Inspect it to see its links.", buffer.focus.id),
+    )
 }

@@ -25,19 +25,27 @@ use operation::check_new_id;
 pub fn apply(snapshot: &Snapshot, operations: &[&Value]) -> Result<Applied, Refusal> {
     let read = |(index, &stored): (usize, &&Value)| {
         let mut body = stored.clone();
-        let tree = body.as_object_mut().and_then(|body| body.shift_remove("treeId")).and_then(|tree| tree.as_str().map(str::to_owned));
-        parse(body).map(|operation| (index, operation, tree)).map_err(|failure| Refusal { operation: index, failure })
+        let tree = body
+            .as_object_mut()
+            .and_then(|body| body.shift_remove("treeId"))
+            .and_then(|tree| tree.as_str().map(str::to_owned));
+        parse(body)
+            .map(|operation| (index, operation, tree))
+            .map_err(|failure| Refusal { operation: index, failure })
     };
-    let operations: Vec<(usize, Operation, Option<String>)> = operations.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+    let operations: Vec<(usize, Operation, Option<String>)> =
+        operations.iter().enumerate().map(read).collect::<Result<_, _>>()?;
     let is_rename = |operation: &Operation| matches!(operation, Operation::Rename { .. });
 
     let mut applied = Applied::default();
     // A rename works on whole files, so it stands alone between runs of other edits.
     for run in operations.chunk_by(|a, b| !is_rename(&a.1) && !is_rename(&b.1)) {
-        let current = if applied.files.is_empty() { snapshot.clone() } else { snapshot.with(applied.files.clone()) };
+        let current =
+            if applied.files.is_empty() { snapshot.clone() } else { snapshot.with(applied.files.clone()) };
         let forest = Forest::of(&current);
         if let [(index, Operation::Rename { id, to }, tree)] = run {
-            rename(&current, &forest, id, to, tree.as_deref(), &mut applied).map_err(|failure| Refusal { operation: *index, failure })?;
+            rename(&current, &forest, id, to, tree.as_deref(), &mut applied)
+                .map_err(|failure| Refusal { operation: *index, failure })?;
             continue;
         }
         let mut editor = Editor::new(&current, &forest);
@@ -78,7 +86,14 @@ pub mod keys {
     }
 }
 
-fn rename(snapshot: &Snapshot, forest: &Forest, id: &str, to: &str, tree: Option<&str>, applied: &mut Applied) -> Result<(), Failure> {
+fn rename(
+    snapshot: &Snapshot,
+    forest: &Forest,
+    id: &str,
+    to: &str,
+    tree: Option<&str>,
+    applied: &mut Applied,
+) -> Result<(), Failure> {
     let tree = tree.map(|tree| forest.tree(tree)).transpose()?;
     let node = Editor::new(snapshot, forest).find_last(id, tree)?;
     if id == to {
@@ -87,12 +102,19 @@ fn rename(snapshot: &Snapshot, forest: &Forest, id: &str, to: &str, tree: Option
     }
     check_new_id(to)?;
     if !forest.with_id(to).is_empty() {
-        return Err(Failure::new("FOCUS_DUPLICATE_ID", format!("There is a focus {to} already. Choose another id.")));
+        return Err(Failure::new(
+            "FOCUS_DUPLICATE_ID",
+            format!("There is a focus {to} already. Choose another id."),
+        ));
     }
     let (focus, file) = (forest.focus(node), forest.file_of(node));
     let twins: Vec<_> = forest.with_id(id).iter().filter(|&&other| other != node).collect();
-    let own_tree = forest.trees_with(node).find(|tree| tree.own_kind() == Some(focus.kind) && twins.iter().all(|&&twin| !tree.holds(twin)));
-    let part = own_tree.and_then(|tree| forest.definition(tree)).map_or(focus.id_span, |(definition, _)| file.model.entry(definition.entry).span());
+    let own_tree = forest
+        .trees_with(node)
+        .find(|tree| tree.own_kind() == Some(focus.kind) && twins.iter().all(|&&twin| !tree.holds(twin)));
+    let part = own_tree
+        .and_then(|tree| forest.definition(tree))
+        .map_or(focus.id_span, |(definition, _)| file.model.entry(definition.entry).span());
     let renaming = Renaming {
         kind: Kind::Focus,
         from: id,
@@ -101,7 +123,12 @@ fn rename(snapshot: &Snapshot, forest: &Forest, id: &str, to: &str, tree: Option
         only_in: (!twins.is_empty()).then_some((&*file.source.file.path, part)),
     };
     let renamed = renaming.apply(snapshot)?;
-    applied.traces.push(Trace { touches: vec![keys::added(to)], needs: vec![keys::added(id)], files: renamed.files.keys().cloned().collect(), guard: None });
+    applied.traces.push(Trace {
+        touches: vec![keys::added(to)],
+        needs: vec![keys::added(id)],
+        files: renamed.files.keys().cloned().collect(),
+        guard: None,
+    });
     applied.files.extend(renamed.files);
     applied.notes.extend(renamed.notes);
     applied.renames.push((id.into(), to.into()));

@@ -104,5 +104,8 @@ pub fn check_new_id(id: &str) -> Result<(), Failure> {
         return Ok(());
     }
     let id = words::shorten(id, 80);
-    Err(Failure::new("FOCUS_ID_INVALID", format!("{id:?} cannot be an id. Use up to {MAX_ID_BYTES} ASCII letters, digits, `_`, `.` and `-`.")))
+    Err(Failure::new(
+        "FOCUS_ID_INVALID",
+        format!("{id:?} cannot be an id. Use up to {MAX_ID_BYTES} ASCII letters, digits, `_`, `.` and `-`."),
+    ))
 }

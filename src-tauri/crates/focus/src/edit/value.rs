@@ -12,10 +12,14 @@ const ONE_LINERS: [&str; 3] = ["prerequisite", "mutually_exclusive", "search_fil
 
 /// The text of each occurrence of `key`.
 pub fn values(key: &str, value: &Value) -> Result<Vec<String>, Failure> {
-    let words: Option<Vec<&str>> = value.as_array().and_then(|items| items.iter().map(|item| item.as_str().filter(|text| is_word(text))).collect());
+    let words: Option<Vec<&str>> = value
+        .as_array()
+        .and_then(|items| items.iter().map(|item| item.as_str().filter(|text| is_word(text))).collect());
     match (value, words) {
         (Value::Null, _) => Ok(Vec::new()),
-        (_, Some(words)) if key == "search_filters" && !words.is_empty() => Ok(vec![format!("{{ {} }}", words.join(" "))]),
+        (_, Some(words)) if key == "search_filters" && !words.is_empty() => {
+            Ok(vec![format!("{{ {} }}", words.join(" "))])
+        }
         (Value::Array(items), _) => items.iter().map(|item| one(key, item)).collect(),
         (single, _) => Ok(vec![one(key, single)?]),
     }
@@ -32,16 +36,25 @@ pub fn entries(script: &str) -> Result<String, Failure> {
         let span = only.value_span().range();
         return entries(&script[span.start + 1..span.end - 1]);
     }
-    if let Some(entry) = all.iter().find(|entry| entry.key().is_none() || ["id", "x", "y"].iter().any(|key| entry.is(key))) {
+    if let Some(entry) =
+        all.iter().find(|entry| entry.key().is_none() || ["id", "x", "y"].iter().any(|key| entry.is(key)))
+    {
         let text = words::shorten(&script[entry.span().range()], 60);
-        return Err(Failure::new("SOURCE_UNSAFE_REWRITE", format!("script holds `{text}`. Give only `key = value` entries, without id, x and y.")));
+        return Err(Failure::new(
+            "SOURCE_UNSAFE_REWRITE",
+            format!("script holds `{text}`. Give only `key = value` entries, without id, x and y."),
+        ));
     }
     if script.trim().contains('\n') && script.contains('#') {
         return Ok(Style::tidy(script));
     }
     let laid_out = |entry: &Entry| {
         let key = entry.key().map(|key| key.text()).unwrap_or_default();
-        format!("{}{}", &script[entry.span().start as usize..entry.value_span().start as usize], spread(&key, *entry, script))
+        format!(
+            "{}{}",
+            &script[entry.span().start as usize..entry.value_span().start as usize],
+            spread(&key, *entry, script)
+        )
     };
     Ok(Style::tidy(&all.iter().map(laid_out).collect::<Vec<_>>().join("\n")))
 }
@@ -67,16 +80,30 @@ fn one(key: &str, value: &Value) -> Result<String, Failure> {
     let is_link = matches!(key, "prerequisite" | "mutually_exclusive");
     let text = match value {
         Value::Bool(yes) => (if *yes { "yes" } else { "no" }).into(),
-        Value::Number(number) => written(number.as_f64().filter(|number| number.abs() < 1e15).ok_or_else(|| Failure::invalid("That number is too large."))?),
+        Value::Number(number) => written(
+            number
+                .as_f64()
+                .filter(|number| number.abs() < 1e15)
+                .ok_or_else(|| Failure::invalid("That number is too large."))?,
+        ),
         Value::String(id) if is_link && is_word(id) => link_block(std::slice::from_ref(id)),
         Value::String(text) => script_value(key, text.trim())?,
         Value::Array(_) if is_link => link_block(&sandtable_workbench::parse::<Vec<String>>(value.clone())?),
-        _ => return Err(Failure::invalid("value must be a number, a boolean, script as a string, or a list of those.")),
+        _ => {
+            return Err(Failure::invalid(
+                "value must be a number, a boolean, script as a string, or a list of those.",
+            ));
+        }
     };
-    let is_number = || text.starts_with('@') || Script::parse(format!("a={text}").as_bytes()).root().number("a").is_some();
+    let is_number = || {
+        text.starts_with('@') || Script::parse(format!("a={text}").as_bytes()).root().number("a").is_some()
+    };
     if matches!(key, "cost" | "x" | "y") && !is_number() {
         let code = if key == "cost" { "FOCUS_COST_INVALID" } else { "SOURCE_INVALID_VALUE" };
-        return Err(Failure::new(code, format!("{key} must be a number or an @constant, and not `{}`.", words::shorten(&text, 60))));
+        return Err(Failure::new(
+            code,
+            format!("{key} must be a number or an @constant, and not `{}`.", words::shorten(&text, 60)),
+        ));
     }
     Ok(text)
 }
@@ -87,13 +114,20 @@ fn script_value(key: &str, text: &str) -> Result<String, Failure> {
         _ if text.starts_with(['{', '"']) => format!("v = {text}"),
         _ if text.contains(['=', '<', '>', '{', '}']) => {
             checked("value", text)?;
-            if text.contains(['\n', '#']) { format!("v = {{\n{text}\n}}") } else { format!("v = {{ {text} }}") }
+            if text.contains(['\n', '#']) {
+                format!("v = {{\n{text}\n}}")
+            } else {
+                format!("v = {{ {text} }}")
+            }
         }
         _ => return Ok(quote(text)),
     };
     match checked("value", &line)?.root().entries().collect::<Vec<_>>()[..] {
         [only] => Ok(Style::tidy(&spread(key, only, &line))),
-        _ => Err(Failure::new("SOURCE_UNSAFE_REWRITE", "value holds more than one value. Give one block, or a list to repeat the key.")),
+        _ => Err(Failure::new(
+            "SOURCE_UNSAFE_REWRITE",
+            "value holds more than one value. Give one block, or a list to repeat the key.",
+        )),
     }
 }
 
@@ -102,17 +136,28 @@ fn spread(key: &str, entry: Entry, source: &str) -> String {
     let text = &source[entry.value_span().range()];
     let inner: Vec<Entry> = entry.block().into_iter().flat_map(|block| block.entries()).collect();
     let is_list = inner.iter().all(|entry| entry.key().is_none());
-    if is_list || text.contains('\n') || !text.starts_with('{') || ONE_LINERS.iter().any(|one_liner| one_liner.eq_ignore_ascii_case(key)) {
+    if is_list
+        || text.contains('\n')
+        || !text.starts_with('{')
+        || ONE_LINERS.iter().any(|one_liner| one_liner.eq_ignore_ascii_case(key))
+    {
         return text.into();
     }
-    format!("{{\n{}}}", inner.iter().map(|entry| format!("{}\n", &source[entry.span().range()])).collect::<String>())
+    format!(
+        "{{\n{}}}",
+        inner.iter().map(|entry| format!("{}\n", &source[entry.span().range()])).collect::<String>()
+    )
 }
 
 fn checked(what: &str, text: &str) -> Result<Script, Failure> {
     let script = Script::parse(text.as_bytes());
-    let is_doubtful = |problem: &&sandtable_script::Problem| problem.kind != sandtable_script::ProblemKind::UnsureOperator;
+    let is_doubtful =
+        |problem: &&sandtable_script::Problem| problem.kind != sandtable_script::ProblemKind::UnsureOperator;
     match script.problems().iter().find(is_doubtful) {
-        _ if text.contains(['\0', '\u{FEFF}']) => Err(Failure::new("SOURCE_INVALID_CHARACTER", format!("{what} holds a NUL or a byte order mark. Remove it."))),
+        _ if text.contains(['\0', '\u{FEFF}']) => Err(Failure::new(
+            "SOURCE_INVALID_CHARACTER",
+            format!("{what} holds a NUL or a byte order mark. Remove it."),
+        )),
         Some(problem) => {
             let line = Lines::new(text.as_bytes()).line(problem.span.start);
             Err(Failure::new(problem.kind.code(), format!("Line {line} of {what}: {}", problem.kind)))

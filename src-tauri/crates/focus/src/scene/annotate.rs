@@ -12,12 +12,20 @@ const LABEL_SPACING: f32 = 40.0;
 
 /// Gives `crop` with the rulers added.
 pub fn annotate(scene: &mut Scene, crop: Rect, scale: f32, ringed: &[Rect]) -> Rect {
-    let ring = |rect: &Rect| Shape::Path(Drawing::new(vec![stroke(rounded(rect.inflate(3.0), 9.0), solid(0xffc857), 2.0 / scale.min(1.0))]));
+    let ring = |rect: &Rect| {
+        Shape::Path(Drawing::new(vec![stroke(
+            rounded(rect.inflate(3.0), 9.0),
+            solid(0xffc857),
+            2.0 / scale.min(1.0),
+        )]))
+    };
     let ruler = RULER / scale;
     let whole = Rect::new(crop.x - ruler, crop.y - ruler, crop.width + ruler, crop.height + ruler);
     let strips = [Rect { height: ruler, ..whole }, Rect { width: ruler, ..whole }];
     let mut shapes: Vec<Shape> = ringed.iter().map(ring).collect();
-    shapes.extend(strips.map(|strip| Shape::Path(Drawing::new(vec![fill(rounded(strip.inflate(1.0 / scale), 0.0), solid(0x0b0e12))]))));
+    shapes.extend(strips.map(|strip| {
+        Shape::Path(Drawing::new(vec![fill(rounded(strip.inflate(1.0 / scale), 0.0), solid(0x0b0e12))]))
+    }));
 
     let zero = rect_of([0.0; 2]).centre();
     let axes = [(zero.x, STEP.x, crop.x, crop.right()), (zero.y, STEP.y, crop.y, crop.bottom())];
@@ -28,10 +36,23 @@ pub fn annotate(scene: &mut Scene, crop: Rect, scale: f32, ringed: &[Rect]) -> R
         let cells = ((from - zero) / step).ceil() as i64..=((to - zero) / step).floor() as i64;
         for cell in cells.filter(|cell| cell % stride == 0) {
             let along = zero + cell as f32 * step;
-            let centre = if axis == 0 { Point::new(along, whole.y + ruler / 2.0) } else { Point::new(whole.x + ruler / 2.0, along) };
+            let centre = if axis == 0 {
+                Point::new(along, whole.y + ruler / 2.0)
+            } else {
+                Point::new(whole.x + ruler / 2.0, along)
+            };
             let (rect, size) = (Rect::centred(centre, ruler * 1.6, ruler), 13.0 / scale);
             let color = Color::rgb(0x9aa7b5);
-            shapes.push(Shape::Text(Text { text: cell.to_string().into(), rect, size, min_size: size, weight: Weight::Medium, align: Align::Centre, color, shadow: None }));
+            shapes.push(Shape::Text(Text {
+                text: cell.to_string().into(),
+                rect,
+                size,
+                min_size: size,
+                weight: Weight::Medium,
+                align: Align::Centre,
+                color,
+                shadow: None,
+            }));
         }
     }
     scene.items.extend(shapes.into_iter().map(still));

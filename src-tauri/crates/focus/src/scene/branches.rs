@@ -25,13 +25,25 @@ impl Presence {
 }
 
 /// Each slot's presence, and a variant for each branch that is covered at the start.
-pub(super) fn arrange(tree: &Tree, layout: &Layout, titles: &[String], options: &SceneOptions) -> (Vec<Presence>, Vec<Variant>) {
+pub(super) fn arrange(
+    tree: &Tree,
+    layout: &Layout,
+    titles: &[String],
+    options: &SceneOptions,
+) -> (Vec<Presence>, Vec<Variant>) {
     let at_start = stack(layout, &[], &[]);
-    let mut covered: Vec<usize> = (0..at_start.len()).filter(|&slot| at_start[slot] == Presence::Covered).filter_map(|slot| layout.gates[slot]).collect();
+    let mut covered: Vec<usize> = (0..at_start.len())
+        .filter(|&slot| at_start[slot] == Presence::Covered)
+        .filter_map(|slot| layout.gates[slot])
+        .collect();
     covered.sort_unstable();
     covered.dedup();
-    let variant = |&gate: &usize| Variant { id: tree.things[gate].to_string(), label: format!("Branch: {}", titles[gate]) };
-    let first = (!covered.is_empty()).then(|| Variant { id: GAME_START.into(), label: "At the start of a game".into() });
+    let variant = |&gate: &usize| Variant {
+        id: tree.things[gate].to_string(),
+        label: format!("Branch: {}", titles[gate]),
+    };
+    let first = (!covered.is_empty())
+        .then(|| Variant { id: GAME_START.into(), label: "At the start of a game".into() });
     let variants = first.into_iter().chain(covered.iter().map(variant)).collect();
 
     let slot = |thing: &String| tree.slot(tree.find(thing)?);
@@ -46,7 +58,8 @@ pub(super) fn arrange(tree: &Tree, layout: &Layout, titles: &[String], options: 
 fn stack(layout: &Layout, revealed: &[usize], chosen: &[usize]) -> Vec<Presence> {
     let mut branches: BTreeMap<Option<usize>, Vec<usize>> = BTreeMap::new();
     (0..layout.cells.len()).for_each(|slot| branches.entry(layout.gates[slot]).or_default().push(slot));
-    let raised: foldhash::HashSet<usize> = revealed.iter().chain(chosen).filter_map(|&slot| layout.gates[slot]).collect();
+    let raised: foldhash::HashSet<usize> =
+        revealed.iter().chain(chosen).filter_map(|&slot| layout.gates[slot]).collect();
     let is_raised = |gate: Option<usize>| gate.is_some_and(|gate| raised.contains(&gate));
     let is_hidden = |gate: Option<usize>| !is_raised(gate) && gate.is_some_and(|gate| layout.is_hidden[gate]);
     let mut branches: Vec<_> = branches.into_iter().collect();
@@ -58,7 +71,9 @@ fn stack(layout: &Layout, revealed: &[usize], chosen: &[usize]) -> Vec<Presence>
         occupancy.insert(slot, layout.cells[slot]);
     }
     for (gate, mut slots) in branches {
-        let has_room = |slot: &usize| occupancy.overlapping(layout.cells[*slot]).all(|other| layout.gates[other] == gate);
+        let has_room = |slot: &usize| {
+            occupancy.overlapping(layout.cells[*slot]).all(|other| layout.gates[other] == gate)
+        };
         if is_hidden(gate) && !slots.iter().all(has_room) {
             continue;
         }

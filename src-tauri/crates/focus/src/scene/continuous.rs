@@ -20,29 +20,65 @@ const ROWS: usize = 3;
 
 pub(super) fn items(artist: &Artist, tree: &Tree) -> Vec<Item> {
     let Some((definition, block)) = artist.forest.definition(tree) else { return Vec::new() };
-    let files = artist.snapshot.list("common/continuous_focus").into_iter().filter(|file| has_extension(&file.path, &["txt"]));
+    let files = artist
+        .snapshot
+        .list("common/continuous_focus")
+        .into_iter()
+        .filter(|file| has_extension(&file.path, &["txt"]));
     let scripts = Source::map_all(artist.snapshot, files.collect(), |source| source.script());
     let palettes = || scripts.iter().flat_map(|script| script.root().blocks("continuous_focus_palette"));
-    let is_for_country = |palette: &Block| palette.blocks("country").flat_map(favoured_tags).any(|tag| definition.tags.contains(&tag));
-    let palette = palettes().find(is_for_country).or_else(|| palettes().find(|palette| palette.is_yes("default")));
-    let position = point(block, "continuous_focus_position").or_else(|| point(palette?, "position")).unwrap_or(DEFAULT_POSITION);
+    let is_for_country = |palette: &Block| {
+        palette.blocks("country").flat_map(favoured_tags).any(|tag| definition.tags.contains(&tag))
+    };
+    let palette =
+        palettes().find(is_for_country).or_else(|| palettes().find(|palette| palette.is_yes("default")));
+    let position = point(block, "continuous_focus_position")
+        .or_else(|| point(palette?, "position"))
+        .unwrap_or(DEFAULT_POSITION);
 
     let frame = Rect::new(position.x, position.y, SIZE.x, SIZE.y);
     let rule = polyline(&[(frame.x, frame.y + HEADER), (frame.right(), frame.y + HEADER)]);
-    let figures = vec![fill(rounded(frame, 10.0), solid(0x1a2028)), stroke(rounded(frame, 10.0), solid(0x34404e), 1.5), stroke(rule, solid(0x2a3440), 1.0)];
+    let figures = vec![
+        fill(rounded(frame, 10.0), solid(0x1a2028)),
+        stroke(rounded(frame, 10.0), solid(0x34404e), 1.5),
+        stroke(rule, solid(0x2a3440), 1.0),
+    ];
     let caption = |text: &str, rect: Rect, weight: Weight, color: u32| {
-        Shape::Text(Text { text: text.into(), rect, size: 15.0, min_size: 15.0, weight, align: Align::Centre, color: Color::rgb(color), shadow: None })
+        Shape::Text(Text {
+            text: text.into(),
+            rect,
+            size: 15.0,
+            min_size: 15.0,
+            weight,
+            align: Align::Centre,
+            color: Color::rgb(color),
+            shadow: None,
+        })
     };
-    let mut shapes = vec![Shape::Path(Drawing::new(figures)), caption("Continuous focuses", Rect { height: HEADER, ..frame }, Weight::Medium, 0xb4bfcc)];
+    let mut shapes = vec![
+        Shape::Path(Drawing::new(figures)),
+        caption("Continuous focuses", Rect { height: HEADER, ..frame }, Weight::Medium, 0xb4bfcc),
+    ];
     if palette.is_none() {
-        shapes.push(caption("The game's own go here.", frame.translate(Point::new(0.0, HEADER / 2.0)), Weight::Regular, 0x6c7988));
+        shapes.push(caption(
+            "The game's own go here.",
+            frame.translate(Point::new(0.0, HEADER / 2.0)),
+            Weight::Regular,
+            0x6c7988,
+        ));
     }
-    for (index, focus) in palette.into_iter().flat_map(|palette| palette.blocks("focus")).take(COLUMNS * ROWS).enumerate() {
-        let x = frame.x + (SIZE.x - CELL.x * COLUMNS as f32) / 2.0 + CELL.x * ((index % COLUMNS) as f32 + 0.5);
+    for (index, focus) in
+        palette.into_iter().flat_map(|palette| palette.blocks("focus")).take(COLUMNS * ROWS).enumerate()
+    {
+        let x =
+            frame.x + (SIZE.x - CELL.x * COLUMNS as f32) / 2.0 + CELL.x * ((index % COLUMNS) as f32 + 0.5);
         let y = frame.y + HEADER + 4.0 + CELL.y * (index / COLUMNS) as f32;
         let id = focus.text("id").unwrap_or_default();
         let title = artist.texts.plain(&id).unwrap_or_else(|| humanised(&id));
-        shapes.extend([artist.icon(focus, Point::new(x, y + 42.0)), label(&title, Rect::centred(Point::new(x, y + 97.0), CELL.x - 8.0, 26.0))]);
+        shapes.extend([
+            artist.icon(focus, Point::new(x, y + 42.0)),
+            label(&title, Rect::centred(Point::new(x, y + 97.0), CELL.x - 8.0, 26.0)),
+        ]);
     }
     shapes.into_iter().map(still).collect()
 }

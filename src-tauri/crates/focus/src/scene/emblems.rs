@@ -91,7 +91,9 @@ pub(super) fn choose(hints: &[String]) -> usize {
     let called_for = |hint: &String| {
         let hint = hint.to_ascii_lowercase();
         let words: Vec<&str> = hint.split('_').collect();
-        EMBLEMS.iter().position(|emblem| emblem.stems.split_whitespace().any(|stem| words.iter().any(|word| word.starts_with(stem))))
+        EMBLEMS.iter().position(|emblem| {
+            emblem.stems.split_whitespace().any(|stem| words.iter().any(|word| word.starts_with(stem)))
+        })
     };
     hints.iter().find_map(called_for).unwrap_or_else(|| {
         let plain = EMBLEMS.iter().filter(|emblem| emblem.stems.is_empty()).count();

@@ -26,7 +26,11 @@ pub(super) fn items(forest: &Forest, tree: &Tree, layout: &Layout, presence: &[P
     let mut links = Vec::new();
     for (child, blocks) in layout.parents.iter().enumerate() {
         for (any, written) in blocks.iter().zip(&forest.focus(tree.members[child]).prerequisites) {
-            links.extend(any.iter().map(|&parent| (presence[child].min(presence[parent]), written.len() == 1, parent, child)));
+            links.extend(
+                any.iter().map(|&parent| {
+                    (presence[child].min(presence[parent]), written.len() == 1, parent, child)
+                }),
+            );
         }
     }
     // Where lines run together, the solid and the bright win.
@@ -35,24 +39,49 @@ pub(super) fn items(forest: &Forest, tree: &Tree, layout: &Layout, presence: &[P
     let line = |(presence, is_solid, parent, child): (Presence, bool, usize, usize)| {
         let (from, to) = (origin(parent), origin(child));
         let (start, end, turn) = (from.x + CENTRE_X, to.x + CENTRE_X, from.y + TURNS_AT);
-        let mut points = vec![(start, from.y + LEAVES_AT), (start, turn), (end, turn), (end, to.y + ARRIVES_AT)];
+        let mut points =
+            vec![(start, from.y + LEAVES_AT), (start, turn), (end, turn), (end, to.y + ARRIVES_AT)];
         points.dedup();
         let paint = solid(if presence == Presence::Shown { LINE } else { DIMMED_LINE });
-        let figure = Figure { outline: polyline(&points), paint, stroke: Some(Stroke { width: WIDTH, dash: (!is_solid).then_some(DASH) }) };
+        let figure = Figure {
+            outline: polyline(&points),
+            paint,
+            stroke: Some(Stroke { width: WIDTH, dash: (!is_solid).then_some(DASH) }),
+        };
         super::still(Shape::Path(Drawing::new(vec![figure])))
     };
     let mut items: Vec<Item> = links.into_iter().map(line).collect();
 
-    for (left, &node) in tree.members.iter().enumerate().filter(|(slot, _)| presence[*slot] != Presence::Covered) {
+    for (left, &node) in
+        tree.members.iter().enumerate().filter(|(slot, _)| presence[*slot] != Presence::Covered)
+    {
         let focus = forest.focus(node);
         let is_mutual = |rival: &usize| forest.focus(*rival).exclusive.iter().any(|back| back.id == focus.id);
-        let rivals = focus.exclusive.iter().filter_map(|rival| tree.find(&rival.id)).filter(is_mutual).filter_map(|rival| tree.slot(rival));
-        let in_row = rivals.filter(|&rival| presence[rival] != Presence::Covered && origin(rival).y == origin(left).y && origin(rival).x > origin(left).x);
+        let rivals = focus
+            .exclusive
+            .iter()
+            .filter_map(|rival| tree.find(&rival.id))
+            .filter(is_mutual)
+            .filter_map(|rival| tree.slot(rival));
+        let in_row = rivals.filter(|&rival| {
+            presence[rival] != Presence::Covered
+                && origin(rival).y == origin(left).y
+                && origin(rival).x > origin(left).x
+        });
         let Some(right) = in_row.min_by(|&a, &b| origin(a).x.total_cmp(&origin(b).x)) else { continue };
-        let (from, to, y) = (origin(left).x + EXCLUSION_ENDS[0], origin(right).x + EXCLUSION_ENDS[1], origin(left).y + EXCLUSION_Y);
-        let bar = Shape::Path(Drawing::new(vec![stroke(polyline(&[(from, y), (to, y)]), solid(RIVALRY), WIDTH)]));
+        let (from, to, y) = (
+            origin(left).x + EXCLUSION_ENDS[0],
+            origin(right).x + EXCLUSION_ENDS[1],
+            origin(left).y + EXCLUSION_Y,
+        );
+        let bar =
+            Shape::Path(Drawing::new(vec![stroke(polyline(&[(from, y), (to, y)]), solid(RIVALRY), WIDTH)]));
         let mark = Shape::Stamp { drawing: exclusion_mark(), at: Point::new((from + to) / 2.0, y) };
-        items.extend([bar, mark].map(|shape| Item { shape, opacity: presence[left].min(presence[right]).opacity(), owner: None }));
+        items.extend([bar, mark].map(|shape| Item {
+            shape,
+            opacity: presence[left].min(presence[right]).opacity(),
+            owner: None,
+        }));
     }
     items
 }
@@ -61,8 +90,14 @@ pub(super) fn items(forest: &Forest, tree: &Tree, layout: &Layout, presence: &[P
 fn exclusion_mark() -> Arc<Drawing> {
     static MARK: LazyLock<Arc<Drawing>> = LazyLock::new(|| {
         let disc = circle(Point::default(), 10.0);
-        let arrows = [-1.0, 1.0].map(|side: f32| polygon(&[(side * 1.3, -4.2), (side * 7.0, 0.0), (side * 1.3, 4.2)])).concat();
-        Drawing::new(vec![fill(disc.clone(), downwards(-10.0, 10.0, [0xb8453a, 0x6e211b])), stroke(disc, solid(0xe8897d), 1.0), fill(arrows, solid(0xfff1ea))])
+        let arrows = [-1.0, 1.0]
+            .map(|side: f32| polygon(&[(side * 1.3, -4.2), (side * 7.0, 0.0), (side * 1.3, 4.2)]))
+            .concat();
+        Drawing::new(vec![
+            fill(disc.clone(), downwards(-10.0, 10.0, [0xb8453a, 0x6e211b])),
+            stroke(disc, solid(0xe8897d), 1.0),
+            fill(arrows, solid(0xfff1ea)),
+        ])
     });
     MARK.clone()
 }

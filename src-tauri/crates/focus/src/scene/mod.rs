@@ -45,19 +45,29 @@ struct Artist<'a> {
 }
 
 /// With `within`, focuses outside it get no art, so their textures are not read.
-pub fn build(snapshot: &Snapshot, forest: &Forest, tree: &Tree, texts: &Texts, options: &SceneOptions, within: Option<Rect>) -> (Scene, Vec<Variant>) {
+pub fn build(
+    snapshot: &Snapshot,
+    forest: &Forest,
+    tree: &Tree,
+    texts: &Texts,
+    options: &SceneOptions,
+    within: Option<Rect>,
+) -> (Scene, Vec<Variant>) {
     let layout = Layout::of(snapshot, forest, tree);
-    let artist = Artist { snapshot, forest, sprites: &Sprites::of(snapshot), texts, start: forest.game_start(tree) };
+    let artist =
+        Artist { snapshot, forest, sprites: &Sprites::of(snapshot), texts, start: forest.game_start(tree) };
     let titles: Vec<String> = tree.members.iter().map(|&node| forest.focus(node).title(texts)).collect();
     let (presence, variants) = branches::arrange(tree, &layout, &titles, options);
 
     let mut items = continuous::items(&artist, tree);
     items.extend(lines::items(forest, tree, &layout, &presence));
-    let mut drawn: Vec<usize> = (0..tree.members.len()).filter(|&slot| presence[slot] != Presence::Covered).collect();
+    let mut drawn: Vec<usize> =
+        (0..tree.members.len()).filter(|&slot| presence[slot] != Presence::Covered).collect();
     drawn.retain(|&slot| within.is_none_or(|within| within.intersects(layout.rect(slot).inflate(STEP.y))));
     drawn.sort_by(|&a, &b| layout.cells[a][1].total_cmp(&layout.cells[b][1]));
     let of_focus = |&slot: &usize| {
-        let shapes = artist.focus(forest.block(tree.members[slot]), origin_of(layout.cells[slot]), &titles[slot]);
+        let shapes =
+            artist.focus(forest.block(tree.members[slot]), origin_of(layout.cells[slot]), &titles[slot]);
         let opacity = presence[slot].opacity();
         shapes.into_iter().map(move |shape| Item { shape, opacity, owner: Some(slot) })
     };
@@ -70,17 +80,30 @@ pub fn build(snapshot: &Snapshot, forest: &Forest, tree: &Tree, texts: &Texts, o
         Thing {
             id: tree.things[slot].to_string(),
             label,
-            detail: format!("x {x}, y {y}{days}{}", if layout.is_hidden[slot] { " · hidden at the start" } else { "" }),
+            detail: format!(
+                "x {x}, y {y}{days}{}",
+                if layout.is_hidden[slot] { " · hidden at the start" } else { "" }
+            ),
             rect: layout.rect(slot),
             draggable: true,
-            follows: node.anchor.and_then(|anchor| tree.slot(anchor)).map(|anchor| tree.things[anchor].to_string()),
+            follows: node
+                .anchor
+                .and_then(|anchor| tree.slot(anchor))
+                .map(|anchor| tree.things[anchor].to_string()),
             covered: presence[slot] == Presence::Covered,
         }
     };
     let things: Vec<Thing> = titles.into_iter().enumerate().map(thing).collect();
     let rects = things.iter().map(|thing| thing.rect).chain(items.iter().map(|item| item.shape.bounds()));
     let bounds = Rect::around(rects).unwrap_or(rect_of([0.0; 2])).inflate(MARGIN);
-    let scene = Scene { bounds, background: BACKGROUND, items, things, home: home(forest, tree, &layout), grid: Some(STEP) };
+    let scene = Scene {
+        bounds,
+        background: BACKGROUND,
+        items,
+        things,
+        home: home(forest, tree, &layout),
+        grid: Some(STEP),
+    };
     (scene, variants)
 }
 
@@ -88,17 +111,29 @@ impl Artist<'_> {
     fn focus(&self, focus: Block, origin: Point, title: &str) -> Vec<Shape> {
         let style = focus.text("text_icon");
         let bar = self.title_bar(style.as_deref()).map(|frame| sprite(frame, |_| origin + TITLE_BAR));
-        let overlay = focus.text("overlay").and_then(|name| self.frame(&name)).map(|frame| sprite(frame, |_| origin + OVERLAY));
+        let overlay = focus
+            .text("overlay")
+            .and_then(|name| self.frame(&name))
+            .map(|frame| sprite(frame, |_| origin + OVERLAY));
         let bar = bar.unwrap_or_else(|| Shape::Stamp { drawing: stand_ins::plate(), at: origin });
-        [bar, self.icon(focus, origin + ICON_CENTRE)].into_iter().chain(overlay).chain([label(title, TITLE.translate(origin))]).collect()
+        [bar, self.icon(focus, origin + ICON_CENTRE)]
+            .into_iter()
+            .chain(overlay)
+            .chain([label(title, TITLE.translate(origin))])
+            .collect()
     }
 
     fn icon(&self, focus: Block, centre: Point) -> Shape {
         let name = shown_icon(focus, &self.start).unwrap_or_default();
         match self.frame(&name) {
-            Some(frame) => sprite(frame, |size| centre + Point::new(-(size.x / 2.0).floor(), -(size.y / 2.0).floor())),
+            Some(frame) => {
+                sprite(frame, |size| centre + Point::new(-(size.x / 2.0).floor(), -(size.y / 2.0).floor()))
+            }
             None => {
-                let filters = focus.blocks("search_filters").flat_map(Block::bare_values).map(|filter| filter.text().into_owned());
+                let filters = focus
+                    .blocks("search_filters")
+                    .flat_map(Block::bare_values)
+                    .map(|filter| filter.text().into_owned());
                 let hints: Vec<String> = [name].into_iter().chain(focus.text("id")).chain(filters).collect();
                 Shape::Stamp { drawing: stand_ins::medallion(&hints), at: centre }
             }
@@ -109,9 +144,14 @@ impl Artist<'_> {
     fn title_bar(&self, style: Option<&str>) -> Option<SpriteFrame> {
         struct Bar(Option<SpriteFrame>);
         let find = || {
-            let styles = || self.forest.files.iter().flat_map(|file| file.model.script.root().blocks("style"));
-            let chosen = styles().find(|block| style.is_some() && block.text("name").as_deref() == style).or_else(|| styles().find(|block| block.is_yes("default")));
-            Bar(chosen.and_then(|block| self.frame(&block.text("available")?)).or_else(|| self.frame(STOCK_TITLE_BAR)))
+            let styles =
+                || self.forest.files.iter().flat_map(|file| file.model.script.root().blocks("style"));
+            let chosen = styles()
+                .find(|block| style.is_some() && block.text("name").as_deref() == style)
+                .or_else(|| styles().find(|block| block.is_yes("default")));
+            Bar(chosen
+                .and_then(|block| self.frame(&block.text("available")?))
+                .or_else(|| self.frame(STOCK_TITLE_BAR)))
         };
         self.snapshot.memo(style.unwrap_or_default(), find).0.clone()
     }
@@ -124,12 +164,25 @@ impl Artist<'_> {
 /// At its natural size. `place` gives its top left from that size.
 fn sprite(SpriteFrame { bitmap, source }: SpriteFrame, place: impl Fn(Point) -> Point) -> Shape {
     let corner = place(Point::new(source.width, source.height));
-    Shape::Sprite(Sprite { bitmap, source, target: Rect::new(corner.x, corner.y, source.width, source.height) })
+    Shape::Sprite(Sprite {
+        bitmap,
+        source,
+        target: Rect::new(corner.x, corner.y, source.width, source.height),
+    })
 }
 
 fn label(text: &str, rect: Rect) -> Shape {
     let shadow = Some(Color::rgb(0).alpha(170));
-    Shape::Text(Text { text: text.into(), rect, size: 13.0, min_size: 10.0, weight: Weight::Medium, align: Align::Centre, color: INK, shadow })
+    Shape::Text(Text {
+        text: text.into(),
+        rect,
+        size: 13.0,
+        min_size: 10.0,
+        weight: Weight::Medium,
+        align: Align::Centre,
+        color: INK,
+        shadow,
+    })
 }
 
 fn still(shape: Shape) -> Item {
@@ -139,9 +192,11 @@ fn still(shape: Shape) -> Item {
 /// Where the game opens the tree, or else its first root.
 fn home(forest: &Forest, tree: &Tree, layout: &Layout) -> Option<Point> {
     let start = forest.definition(tree).and_then(|(_, block)| block.blocks("initial_show_position").last());
-    let at_focus = start.and_then(|start| tree.slot(tree.find(&start.text("focus")?)?)).map(|slot| layout.cells[slot]);
+    let at_focus =
+        start.and_then(|start| tree.slot(tree.find(&start.text("focus")?)?)).map(|slot| layout.cells[slot]);
     let at_cell = || start.and_then(|start| Some([start.number("x")?, start.number("y").unwrap_or(0.0)]));
-    let shown = (0..tree.members.len()).filter(|&slot| !layout.is_hidden[slot]).map(|slot| layout.cells[slot]);
+    let shown =
+        (0..tree.members.len()).filter(|&slot| !layout.is_hidden[slot]).map(|slot| layout.cells[slot]);
     let top_left = || shown.min_by(|a, b| a[1].total_cmp(&b[1]).then(a[0].total_cmp(&b[0])));
     at_focus.or_else(at_cell).or_else(top_left).map(|cell| rect_of(cell).centre())
 }

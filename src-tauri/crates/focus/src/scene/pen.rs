@@ -26,7 +26,9 @@ pub fn downwards(top: f32, bottom: f32, colors: [u32; 2]) -> Paint {
 }
 
 pub fn polyline(points: &[(f32, f32)]) -> Vec<Segment> {
-    let segment = |(index, &(x, y)): (usize, &(f32, f32))| if index == 0 { Segment::Move(Point::new(x, y)) } else { Segment::Line(Point::new(x, y)) };
+    let segment = |(index, &(x, y)): (usize, &(f32, f32))| {
+        if index == 0 { Segment::Move(Point::new(x, y)) } else { Segment::Line(Point::new(x, y)) }
+    };
     points.iter().enumerate().map(segment).collect()
 }
 
@@ -50,7 +52,10 @@ pub fn rounded(rect: Rect, radius: f32) -> Vec<Segment> {
     for (x, y, inward, outward) in corners {
         let along = |(dx, dy): (f32, f32), length: f32| Point::new(x + dx * length, y + dy * length);
         let handle = radius * (1.0 - KAPPA);
-        outline.extend([Segment::Line(along(inward, -radius)), Segment::Cubic(along(inward, -handle), along(outward, handle), along(outward, radius))]);
+        outline.extend([
+            Segment::Line(along(inward, -radius)),
+            Segment::Cubic(along(inward, -handle), along(outward, handle), along(outward, radius)),
+        ]);
     }
     outline.push(Segment::Close);
     outline

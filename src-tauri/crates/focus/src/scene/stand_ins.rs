@@ -22,7 +22,11 @@ pub(super) fn plate() -> Arc<Drawing> {
             fill(rounded(PLATE.translate(Point::new(0.0, 2.0)), 5.0), shade(110)),
             fill(rounded(PLATE, 5.0), downwards(PLATE.y, PLATE.bottom(), [0x3a4452, 0x222933])),
             stroke(gleam, Paint::Solid(Color::rgb(0xffffff).alpha(28)), 1.0),
-            stroke(rounded(PLATE.inflate(-0.5), 4.5), downwards(PLATE.y, PLATE.bottom(), [0x8d8265, 0x4f4a3c]), 1.0),
+            stroke(
+                rounded(PLATE.inflate(-0.5), 4.5),
+                downwards(PLATE.y, PLATE.bottom(), [0x8d8265, 0x4f4a3c]),
+                1.0,
+            ),
         ])
     });
     PLATE_ART.clone()
@@ -55,7 +59,11 @@ fn draw(emblem: &Emblem) -> Arc<Drawing> {
         _ => wreath(),
     };
     let across = |radius: f32, colors: [u32; 2]| downwards(CENTRE.y - radius, CENTRE.y + radius, colors);
-    let light = Paint::Radial { centre: CENTRE + Point::new(-5.0, -10.0), radius: 36.0, colors: enamel.map(Color::rgb) };
+    let light = Paint::Radial {
+        centre: CENTRE + Point::new(-5.0, -10.0),
+        radius: 36.0,
+        colors: enamel.map(Color::rgb),
+    };
     Drawing::new(vec![
         stroke(frame.clone(), solid(0x0c0e11), 2.0),
         fill(frame, across(40.0, metal)),
@@ -75,14 +83,23 @@ fn around(degrees: f32, radius: f32) -> Point {
 
 /// A pointed leaf, always wound the same way so that overlapping ones fill.
 fn leaf(base: Point, tip: Point, bulge: f32) -> [Segment; 4] {
-    let (middle, across) = (Point::new((base.x + tip.x) / 2.0, (base.y + tip.y) / 2.0), Point::new((tip.y - base.y) * bulge, (base.x - tip.x) * bulge));
-    [Segment::Move(base), Segment::Quadratic(middle + across, tip), Segment::Quadratic(middle + Point::new(-across.x, -across.y), base), Segment::Close]
+    let (middle, across) = (
+        Point::new((base.x + tip.x) / 2.0, (base.y + tip.y) / 2.0),
+        Point::new((tip.y - base.y) * bulge, (base.x - tip.x) * bulge),
+    );
+    [
+        Segment::Move(base),
+        Segment::Quadratic(middle + across, tip),
+        Segment::Quadratic(middle + Point::new(-across.x, -across.y), base),
+        Segment::Close,
+    ]
 }
 
 fn wreath() -> Vec<Segment> {
     let pair = |side: f32, step: u8| {
         let at = 168.0 - f32::from(step) * 19.0;
-        [(31.0, 41.5, 15.0), (29.0, 33.0, 25.0)].map(|(from, to, turn)| leaf(around(side * at, from), around(side * (at - turn), to), 0.36))
+        [(31.0, 41.5, 15.0), (29.0, 33.0, 25.0)]
+            .map(|(from, to, turn)| leaf(around(side * at, from), around(side * (at - turn), to), 0.36))
     };
     [-1.0, 1.0].into_iter().flat_map(|side| (0..8).flat_map(move |step| pair(side, step))).flatten().collect()
 }
@@ -90,13 +107,20 @@ fn wreath() -> Vec<Segment> {
 fn wings() -> Vec<Segment> {
     let feather = |side: f32, step: u8| {
         let step = f32::from(step);
-        leaf(around(side * (100.0 + step * 14.0), 18.0), around(side * (58.0 + step * 15.0), 52.0 - step * 3.2), 0.2)
+        leaf(
+            around(side * (100.0 + step * 14.0), 18.0),
+            around(side * (58.0 + step * 15.0), 52.0 - step * 3.2),
+            0.2,
+        )
     };
     [-1.0, 1.0].into_iter().flat_map(|side| (0..6).flat_map(move |step| feather(side, step))).collect()
 }
 
 fn cog() -> Vec<Segment> {
-    let tooth = |step: u8| [(-9.0, 30.5), (-5.5, 37.5), (5.5, 37.5), (9.0, 30.5)].map(|(turn, radius)| around(f32::from(step) * 30.0 + turn, radius));
+    let tooth = |step: u8| {
+        [(-9.0, 30.5), (-5.5, 37.5), (5.5, 37.5), (9.0, 30.5)]
+            .map(|(turn, radius)| around(f32::from(step) * 30.0 + turn, radius))
+    };
     polygon(&(0..12).flat_map(tooth).map(|point| (point.x, point.y)).collect::<Vec<_>>())
 }
 
@@ -107,12 +131,16 @@ fn rays() -> Vec<Segment> {
 
 fn glyph(emblem: &Emblem, centre: Point) -> Vec<Segment> {
     let data = (emblem.glyph)().split('"').nth(1).unwrap_or_default();
-    let at = |x: f64, y: f64| centre + Point::new((x as f32 / 24.0 - 0.5) * GLYPH_SIZE, (y as f32 / 24.0 - 0.5) * GLYPH_SIZE);
+    let at = |x: f64, y: f64| {
+        centre + Point::new((x as f32 / 24.0 - 0.5) * GLYPH_SIZE, (y as f32 / 24.0 - 0.5) * GLYPH_SIZE)
+    };
     let segment = |segment: SimplePathSegment| match segment {
         SimplePathSegment::MoveTo { x, y } => Segment::Move(at(x, y)),
         SimplePathSegment::LineTo { x, y } => Segment::Line(at(x, y)),
         SimplePathSegment::Quadratic { x1, y1, x, y } => Segment::Quadratic(at(x1, y1), at(x, y)),
-        SimplePathSegment::CurveTo { x1, y1, x2, y2, x, y } => Segment::Cubic(at(x1, y1), at(x2, y2), at(x, y)),
+        SimplePathSegment::CurveTo { x1, y1, x2, y2, x, y } => {
+            Segment::Cubic(at(x1, y1), at(x2, y2), at(x, y))
+        }
         SimplePathSegment::ClosePath => Segment::Close,
     };
     SimplifyingPathParser::from(data).map_while(Result::ok).map(segment).collect()
@@ -129,7 +157,9 @@ mod tests {
 
     #[test]
     fn the_icon_name_counts_before_the_id() {
-        let theme = |hints: &[&str]| EMBLEMS[choose(&hints.iter().map(|&hint| hint.into()).collect::<Vec<_>>())].theme;
+        let theme = |hints: &[&str]| {
+            EMBLEMS[choose(&hints.iter().map(|&hint| hint.into()).collect::<Vec<_>>())].theme
+        };
         assert_eq!(theme(&["GFX_goal_generic_navy_cruiser", "ITA_more_tanks"]), Theme::Navy);
         assert_eq!(theme(&["GFX_goal_unknown", "ITA_more_tanks"]), Theme::Army);
     }

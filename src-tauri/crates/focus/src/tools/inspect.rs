@@ -42,10 +42,15 @@ pub(super) fn inspect(request: Request, snapshot: &Snapshot) -> Result<Reply, Fa
     let texts = Texts::new(snapshot, language_named(snapshot, request.language.as_deref())?);
     let chosen = chosen_trees(forest, request.tree_id.as_deref(), request.relative_path.as_deref())?;
     let is_search = request.query.is_some() || request.focus_ids.is_some();
-    let wants_list = is_search || [request.positions, request.details, request.findings].contains(&Some(true));
-    let mut trees = chosen.unwrap_or_else(|| if wants_list && !is_search { likely_trees(forest) } else { forest.trees.iter().collect() });
+    let wants_list =
+        is_search || [request.positions, request.details, request.findings].contains(&Some(true));
+    let mut trees = chosen.unwrap_or_else(|| {
+        if wants_list && !is_search { likely_trees(forest) } else { forest.trees.iter().collect() }
+    });
     trees.sort_by_key(|tree| !forest.files[tree.file].source.file.is_own());
-    let page = |items: &mut dyn Iterator<Item = Value>| Page::of(items, request.cursor.as_deref(), usize::MAX, Page::ROOM + 4000);
+    let page = |items: &mut dyn Iterator<Item = Value>| {
+        Page::of(items, request.cursor.as_deref(), usize::MAX, Page::ROOM + 4000)
+    };
 
     let versions: Vec<u64> = forest.files.iter().map(|file| file.source.content.fingerprint()).collect();
     let mut data = json!({ "mode": "national", "revision": hash(versions), "treeCount": trees.len(), "language": texts.language() });
@@ -56,16 +61,26 @@ pub(super) fn inspect(request: Request, snapshot: &Snapshot) -> Result<Reply, Fa
     let mut summary = match trees[..] {
         [tree] => {
             let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-            let (errors, warnings) = (words::count(count(Severity::Error), "error"), words::count(count(Severity::Warning), "warning"));
+            let (errors, warnings) = (
+                words::count(count(Severity::Error), "error"),
+                words::count(count(Severity::Warning), "warning"),
+            );
             data["trees"] = json!([describe_tree(forest, tree, &texts)]);
             data["trees"][0]["diagnosticCount"] = json!(findings.len());
-            format!("{} has {}, with {errors} and {warnings}.", tree.id, words::count(tree.members.len(), "focus"))
+            format!(
+                "{} has {}, with {errors} and {warnings}.",
+                tree.id,
+                words::count(tree.members.len(), "focus")
+            )
         }
         _ if is_search => String::new(),
         _ if wants_list => return Err(tree_required(&trees)),
         _ => {
             page(&mut trees.iter().map(|tree| describe_tree(forest, tree, &texts)))?.put(&mut data, "trees");
-            format!("{}. Give treeId for a tree's focuses and findings.", words::count(trees.len(), "focus tree"))
+            format!(
+                "{}. Give treeId for a tree's focuses and findings.",
+                words::count(trees.len(), "focus tree")
+            )
         }
     };
 
@@ -76,15 +91,32 @@ pub(super) fn inspect(request: Request, snapshot: &Snapshot) -> Result<Reply, Fa
     };
     if let Some(ids) = &request.focus_ids {
         let only_tree = trees.first().copied().filter(|_| trees.len() == 1);
-        let find = |id: &String| trees.iter().find_map(|tree| Some((*tree, tree.find(id)?))).ok_or_else(|| forest.unknown_focus(id, only_tree));
+        let find = |id: &String| {
+            trees
+                .iter()
+                .find_map(|tree| Some((*tree, tree.find(id)?)))
+                .ok_or_else(|| forest.unknown_focus(id, only_tree))
+        };
         let found = ids.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        summary = format!("{}.", words::some_of(found.iter().map(|(_, node)| forest.focus(*node).title(&texts))));
-        page(&mut found.into_iter().map(|(tree, node)| in_tree(describe_fully(forest, tree, node, &texts), tree)))?.put(&mut data, "focuses");
+        summary =
+            format!("{}.", words::some_of(found.iter().map(|(_, node)| forest.focus(*node).title(&texts))));
+        page(
+            &mut found
+                .into_iter()
+                .map(|(tree, node)| in_tree(describe_fully(forest, tree, node, &texts), tree)),
+        )?
+        .put(&mut data, "focuses");
     } else if let Some(query) = request.query.as_deref().map(str::to_lowercase) {
-        let matches = |(_, node): &(&Tree, NodeId)| [&*forest.focus(*node).id, &forest.focus(*node).title(&texts)].iter().any(|text| text.to_lowercase().contains(&query));
+        let matches = |(_, node): &(&Tree, NodeId)| {
+            [&*forest.focus(*node).id, &forest.focus(*node).title(&texts)]
+                .iter()
+                .any(|text| text.to_lowercase().contains(&query))
+        };
         let found: Vec<_> = members().filter(matches).collect();
-        summary = format!("{} found for {:?}.", words::count(found.len(), "focus"), words::shorten(&query, 80));
-        page(&mut found.into_iter().map(|(tree, node)| in_tree(describe(forest, node, &texts), tree)))?.put(&mut data, "focuses");
+        summary =
+            format!("{} found for {:?}.", words::count(found.len(), "focus"), words::shorten(&query, 80));
+        page(&mut found.into_iter().map(|(tree, node)| in_tree(describe(forest, node, &texts), tree)))?
+            .put(&mut data, "focuses");
     } else if request.details == Some(true) {
         page(&mut members().map(|(_, node)| describe(forest, node, &texts)))?.put(&mut data, "focuses");
     } else if request.positions == Some(true) {
@@ -96,13 +128,21 @@ pub(super) fn inspect(request: Request, snapshot: &Snapshot) -> Result<Reply, Fa
     if findings.len() > shown && !wants_list {
         summary += " Pass findings: true for all findings.";
     }
-    let mut files: Vec<String> = trees.iter().map(|tree| forest.files[tree.file].source.file.rooted()).collect();
+    let mut files: Vec<String> =
+        trees.iter().map(|tree| forest.files[tree.file].source.file.rooted()).collect();
     files.dedup();
-    Ok(Reply::new("FOCUS_INSPECTED", summary, data).with_findings(findings.iter().take(shown).cloned().collect()).having_read(files))
+    Ok(Reply::new("FOCUS_INSPECTED", summary, data)
+        .with_findings(findings.iter().take(shown).cloned().collect())
+        .having_read(files))
 }
 
 pub(super) fn layout_hash(forest: &Forest, tree: &Tree) -> String {
-    hash(tree.members.iter().map(|&node| (&forest.focus(node).id, forest.nodes[node].position.map(f64::to_bits))).collect::<Vec<_>>())
+    hash(
+        tree.members
+            .iter()
+            .map(|&node| (&forest.focus(node).id, forest.nodes[node].position.map(f64::to_bits)))
+            .collect::<Vec<_>>(),
+    )
 }
 
 pub fn describe(forest: &Forest, node: NodeId, texts: &Texts) -> Value {
@@ -119,25 +159,37 @@ pub fn describe(forest: &Forest, node: NodeId, texts: &Texts) -> Value {
         ("relativeTo", json!(focus.anchor.as_ref().map(|anchor| &anchor.id))),
         ("shared", json!(focus.is_shared().then_some(true))),
     ];
-    more.into_iter().filter(|(_, value)| !value.is_null() && *value != json!([])).for_each(|(key, value)| described[key] = value);
+    more.into_iter()
+        .filter(|(_, value)| !value.is_null() && *value != json!([]))
+        .for_each(|(key, value)| described[key] = value);
     described
 }
 
 fn describe_fully(forest: &Forest, tree: &Tree, node: NodeId, texts: &Texts) -> Value {
     let (focus, source, span) = (forest.focus(node), &forest.file_of(node).source, forest.entry(node).span());
-    let children = tree.members.iter().map(|&child| forest.focus(child)).filter(|child| child.parents().any(|parent| parent.id == focus.id));
+    let children = tree
+        .members
+        .iter()
+        .map(|&child| forest.focus(child))
+        .filter(|child| child.parents().any(|parent| parent.id == focus.id));
     let mut described = describe(forest, node, texts);
     described["description"] = json!(texts.raw(&focus.description_key()));
     described["icon"] = json!(shown_icon(forest.block(node), &forest.game_start(tree)));
     described["leadsTo"] = children.map(|child| json!(child.id)).collect();
     described["path"] = json!(source.file.rooted());
     described["line"] = json!(source.line(span.start));
-    described["script"] = json!(words::shorten(&String::from_utf8_lossy(span.of(source.bytes())).replace("\r\n", "\n"), 12_000));
+    described["script"] = json!(words::shorten(
+        &String::from_utf8_lossy(span.of(source.bytes())).replace("\r\n", "\n"),
+        12_000
+    ));
     described
 }
 
 fn position(forest: &Forest, node: NodeId) -> Value {
-    let [x, y] = forest.nodes[node].position.map(|value| (value * 1e6).round() / 1e6).map(|value| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) });
+    let [x, y] = forest.nodes[node]
+        .position
+        .map(|value| (value * 1e6).round() / 1e6)
+        .map(|value| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) });
     let mut described = json!({ "id": forest.focus(node).id, "x": x, "y": y });
     if let Some(doubt) = forest.nodes[node].doubt {
         described["unresolved"] = json!(match doubt {
@@ -153,7 +205,10 @@ fn describe_tree(forest: &Forest, tree: &Tree, texts: &Texts) -> Value {
     let focuses = || tree.members.iter().map(|&node| forest.focus(node));
     let extent = |axis: usize| {
         let values = || tree.members.iter().map(|&node| forest.nodes[node].position[axis]);
-        [values().reduce(f64::min).unwrap_or(0.0).floor() as i64, values().reduce(f64::max).unwrap_or(0.0).ceil() as i64]
+        [
+            values().reduce(f64::min).unwrap_or(0.0).floor() as i64,
+            values().reduce(f64::max).unwrap_or(0.0).ceil() as i64,
+        ]
     };
     json!({
         "id": tree.id,

@@ -16,7 +16,8 @@ use crate::edit::Operation;
 use crate::forest::{Forest, Tree};
 
 /// Arguments of hoi4-agent-tools that mean nothing where a tree is drawn as the game draws it.
-const IGNORED: [&str; 7] = ["horizontalSpacing", "verticalSpacing", "padding", "columns", "laneSpacing", "nodeSpacing", "previous"];
+const IGNORED: [&str; 7] =
+    ["horizontalSpacing", "verticalSpacing", "padding", "columns", "laneSpacing", "nodeSpacing", "previous"];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -58,9 +59,14 @@ pub fn list() -> Vec<Tool> {
 }
 
 pub fn call(tool: &str, mut arguments: Arguments, snapshot: &Snapshot) -> Result<Outcome, Failure> {
-    arguments.retain(|key, value| !(IGNORED.contains(&key.as_str()) || (key == "mode" && value == "national")));
-    if let Some(key) = ["mode", "paletteId", "plan", "layoutMode"].into_iter().find(|key| arguments.contains_key(*key)) {
-        let message = format!("{key} is not supported: there are no plans, automatic layouts or palette edits. Use edits, or hoi4_source_edit.");
+    arguments
+        .retain(|key, value| !(IGNORED.contains(&key.as_str()) || (key == "mode" && value == "national")));
+    if let Some(key) =
+        ["mode", "paletteId", "plan", "layoutMode"].into_iter().find(|key| arguments.contains_key(*key))
+    {
+        let message = format!(
+            "{key} is not supported: there are no plans, automatic layouts or palette edits. Use edits, or hoi4_source_edit."
+        );
         return Err(Failure::invalid(message));
     }
     match tool {
@@ -84,42 +90,71 @@ fn rewrite(Edits { tree_id, relative_path, edits }: Edits, snapshot: &Snapshot) 
         Ok(body)
     };
     let data = Arguments::from_iter([("mode".into(), json!("national")), ("treeId".into(), json!(tree))]);
-    Ok(Rewrite { code_prefix: "FOCUS", operations: edits.iter().map(stored).collect::<Result<_, Failure>>()?, data })
+    Ok(Rewrite {
+        code_prefix: "FOCUS",
+        operations: edits.iter().map(stored).collect::<Result<_, Failure>>()?,
+        data,
+    })
 }
 
 /// `None` if neither is given.
-fn chosen_trees<'a>(forest: &'a Forest, id: Option<&str>, path: Option<&str>) -> Result<Option<Vec<&'a Tree>>, Failure> {
+fn chosen_trees<'a>(
+    forest: &'a Forest,
+    id: Option<&str>,
+    path: Option<&str>,
+) -> Result<Option<Vec<&'a Tree>>, Failure> {
     let Some(path) = path else { return id.map(|id| Ok(vec![forest.tree(id)?])).transpose() };
-    let labelled = path.split_once(':').filter(|(label, _)| forest.files.iter().any(|file| file.source.file.layer.label == *label));
+    let labelled = path
+        .split_once(':')
+        .filter(|(label, _)| forest.files.iter().any(|file| file.source.file.layer.label == *label));
     let path = labelled.map_or(path, |(_, path)| path).replace('\\', "/");
     check_path(&path)?;
     let lower = normalise(&path).to_lowercase();
-    let Some(file) = forest.files.iter().position(|file| file.source.file.path.to_lowercase() == lower) else {
-        let unread = forest.unreadable.iter().find(|finding| finding.location.path.to_lowercase().ends_with(&format!(":{lower}")));
+    let Some(file) = forest.files.iter().position(|file| file.source.file.path.to_lowercase() == lower)
+    else {
+        let unread = forest
+            .unreadable
+            .iter()
+            .find(|finding| finding.location.path.to_lowercase().ends_with(&format!(":{lower}")));
         let hint = words::suggestion(&path, forest.files.iter().map(|file| &*file.source.file.path));
-        let missing = Failure::new("FOCUS_SOURCE_NOT_FOUND", format!("{path} is not a focus file.{hint} hoi4_focus_inspect lists them."));
+        let missing = Failure::new(
+            "FOCUS_SOURCE_NOT_FOUND",
+            format!("{path} is not a focus file.{hint} hoi4_focus_inspect lists them."),
+        );
         return Err(unread.map_or(missing, |finding| Failure::new(finding.code, &finding.message)));
     };
-    if let Some(problem) = forest.files[file].model.script.problems().iter().find(|problem| problem.kind.is_refusal()) {
+    if let Some(problem) =
+        forest.files[file].model.script.problems().iter().find(|problem| problem.kind.is_refusal())
+    {
         return Err(Failure::new(problem.kind.code(), format!("{path}: {}", problem.kind)));
     }
     let is_named = |tree: &&Tree| id.is_none_or(|id| tree.id == id || tree.id.split('#').next() == Some(id));
     let trees: Vec<&Tree> = forest.trees.iter().filter(|tree| tree.file == file).filter(is_named).collect();
     match id {
-        Some(id) if trees.is_empty() => Err(Failure::new("FOCUS_TREE_NOT_FOUND", format!("{path} has no tree {id:?}. Give only one of treeId and relativePath."))),
+        Some(id) if trees.is_empty() => Err(Failure::new(
+            "FOCUS_TREE_NOT_FOUND",
+            format!("{path} has no tree {id:?}. Give only one of treeId and relativePath."),
+        )),
         _ => Ok(Some(trees)),
     }
 }
 
 /// The mod's own trees, or all where it has none.
 fn likely_trees(forest: &Forest) -> Vec<&Tree> {
-    let own: Vec<&Tree> = forest.trees.iter().filter(|tree| forest.files[tree.file].source.file.is_own()).collect();
+    let own: Vec<&Tree> =
+        forest.trees.iter().filter(|tree| forest.files[tree.file].source.file.is_own()).collect();
     if own.is_empty() { forest.trees.iter().collect() } else { own }
 }
 
 fn tree_required(trees: &[&Tree]) -> Failure {
     match words::some_of(trees.iter().map(|tree| &tree.id)) {
-        ids if ids.is_empty() => Failure::new("FOCUS_TREE_NOT_FOUND", "There is no focus tree here. Trees are in common/national_focus."),
-        ids => Failure::new("FOCUS_TREE_ID_REQUIRED", format!("Give treeId: {ids}. hoi4_focus_inspect lists them all.")),
+        ids if ids.is_empty() => Failure::new(
+            "FOCUS_TREE_NOT_FOUND",
+            "There is no focus tree here. Trees are in common/national_focus.",
+        ),
+        ids => Failure::new(
+            "FOCUS_TREE_ID_REQUIRED",
+            format!("Give treeId: {ids}. hoi4_focus_inspect lists them all."),
+        ),
     }
 }

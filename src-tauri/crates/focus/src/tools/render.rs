@@ -53,13 +53,24 @@ struct Region {
 pub(super) fn render(request: Request, snapshot: &Snapshot) -> Result<Picture, Failure> {
     let forest = &*Forest::of(snapshot);
     let ids = request.focus_ids.unwrap_or_default();
-    let tree = only_tree(forest, chosen_trees(forest, request.tree_id.as_deref(), request.relative_path.as_deref())?, &ids)?;
+    let tree = only_tree(
+        forest,
+        chosen_trees(forest, request.tree_id.as_deref(), request.relative_path.as_deref())?,
+        &ids,
+    )?;
     let layout = Layout::of(snapshot, forest, tree);
-    let asked = ids.iter().map(|id| Ok(tree.slot(forest.member(tree, id)?).map(|slot| layout.rect(slot)))).collect::<Result<Vec<_>, Failure>>()?;
+    let asked = ids
+        .iter()
+        .map(|id| Ok(tree.slot(forest.member(tree, id)?).map(|slot| layout.rect(slot))))
+        .collect::<Result<Vec<_>, Failure>>()?;
     let asked: Vec<Rect> = asked.into_iter().flatten().collect();
     let crop = match request.region {
-        Some(Region { width, height, .. }) if width < 1.0 || height < 1.0 => return Err(Failure::invalid("A region is at least 1 cell wide and high.")),
-        Some(Region { x, y, width, height }) => Some(rect_of([x, y]).union(rect_of([x + width - 1.0, y + height - 1.0])).inflate(10.0)),
+        Some(Region { width, height, .. }) if width < 1.0 || height < 1.0 => {
+            return Err(Failure::invalid("A region is at least 1 cell wide and high."));
+        }
+        Some(Region { x, y, width, height }) => {
+            Some(rect_of([x, y]).union(rect_of([x + width - 1.0, y + height - 1.0])).inflate(10.0))
+        }
         None => Rect::around(asked.iter().copied()).map(|rect| {
             let (across, down) = (4.0 * STEP.x + 12.0, STEP.y + 8.0);
             Rect::new(rect.x - across, rect.y - down, rect.width + 2.0 * across, rect.height + 2.0 * down)
@@ -67,16 +78,29 @@ pub(super) fn render(request: Request, snapshot: &Snapshot) -> Result<Picture, F
     };
 
     let texts = Texts::new(snapshot, language_named(snapshot, request.language.as_deref())?);
-    let (mut scene, _) = scene::build(snapshot, forest, tree, &texts, &SceneOptions { variant: None, reveal: ids.clone() }, crop);
+    let (mut scene, _) = scene::build(
+        snapshot,
+        forest,
+        tree,
+        &texts,
+        &SceneOptions { variant: None, reveal: ids.clone() },
+        crop,
+    );
     let crop = crop.unwrap_or(scene.bounds);
-    let fitting = ((USUAL_SIDE - scene::RULER) / crop.width.max(crop.height)).min((USUAL_PIXELS / (crop.width * crop.height)).sqrt());
+    let fitting = ((USUAL_SIDE - scene::RULER) / crop.width.max(crop.height))
+        .min((USUAL_PIXELS / (crop.width * crop.height)).sqrt());
     let scale = request.scale.unwrap_or(fitting.min(LARGEST_SCALE));
     if request.scale.is_some_and(|scale| !(0.01..=4.0).contains(&scale)) {
         return Err(Failure::invalid("scale must be from 0.01 to 4."));
     }
     let viewport = Viewport::covering(scene::annotate(&mut scene, crop, scale, &asked), scale);
-    if viewport.width.max(viewport.height) > MAX_SIDE || u64::from(viewport.width) * u64::from(viewport.height) > MAX_PIXELS {
-        let message = format!("The picture would be {}x{}. Give a smaller scale, or a region.", viewport.width, viewport.height);
+    if viewport.width.max(viewport.height) > MAX_SIDE
+        || u64::from(viewport.width) * u64::from(viewport.height) > MAX_PIXELS
+    {
+        let message = format!(
+            "The picture would be {}x{}. Give a smaller scale, or a region.",
+            viewport.width, viewport.height
+        );
         return Err(Failure::new("RENDER_DIMENSIONS_BLOCKED", message));
     }
 
@@ -87,7 +111,9 @@ pub(super) fn render(request: Request, snapshot: &Snapshot) -> Result<Picture, F
         summary += " This is an overview: give focusIds or a region to read titles.";
     }
     if covered > 0 {
-        summary += &format!(" {covered} more share cells with another branch: name one in focusIds to see its branch.");
+        summary += &format!(
+            " {covered} more share cells with another branch: name one in focusIds to see its branch."
+        );
     }
     let data = json!({
         "mode": "national",
@@ -96,15 +122,32 @@ pub(super) fn render(request: Request, snapshot: &Snapshot) -> Result<Picture, F
         "scale": (f64::from(scale) * 1000.0).round() / 1000.0,
         "titlesLegible": scale >= LEGIBLE_SCALE,
     });
-    let reply = Reply::new("FOCUS_RENDERED", summary, data).having_read(vec![forest.files[tree.file].source.file.rooted()]);
-    Ok(Picture { reply, scene, viewport, name: format!("{}.focus.png", words::shorten(&tree.id, 80)), is_inline: request.inline != Some(false) })
+    let reply = Reply::new("FOCUS_RENDERED", summary, data)
+        .having_read(vec![forest.files[tree.file].source.file.rooted()]);
+    Ok(Picture {
+        reply,
+        scene,
+        viewport,
+        name: format!("{}.focus.png", words::shorten(&tree.id, 80)),
+        is_inline: request.inline != Some(false),
+    })
 }
 
-fn only_tree<'a>(forest: &'a Forest, chosen: Option<Vec<&'a Tree>>, ids: &[String]) -> Result<&'a Tree, Failure> {
+fn only_tree<'a>(
+    forest: &'a Forest,
+    chosen: Option<Vec<&'a Tree>>,
+    ids: &[String],
+) -> Result<&'a Tree, Failure> {
     if let Some(first) = ids.first() {
         let trees = chosen.unwrap_or_else(|| likely_trees(forest).into_iter().chain(&forest.trees).collect());
-        let holding = trees.iter().find(|tree| ids.iter().all(|id| tree.find(id).is_some())).or(trees.iter().find(|tree| tree.find(first).is_some()));
-        return holding.or(trees.first().filter(|_| trees.len() == 1)).copied().ok_or_else(|| forest.unknown_focus(first, None));
+        let holding = trees
+            .iter()
+            .find(|tree| ids.iter().all(|id| tree.find(id).is_some()))
+            .or(trees.iter().find(|tree| tree.find(first).is_some()));
+        return holding
+            .or(trees.first().filter(|_| trees.len() == 1))
+            .copied()
+            .ok_or_else(|| forest.unknown_focus(first, None));
     }
     match chosen.unwrap_or_else(|| likely_trees(forest))[..] {
         [only] => Ok(only),

@@ -24,10 +24,21 @@ pub(super) struct Edits {
 #[serde(tag = "op", rename_all = "camelCase", deny_unknown_fields)]
 pub(super) enum Operation {
     /// `find` must occur exactly once, unless `all` is set.
-    Replace { path: String, find: String, replace: String, all: Option<bool> },
+    Replace {
+        path: String,
+        find: String,
+        replace: String,
+        all: Option<bool>,
+    },
     /// Refused if the mod has the file, unless `overwrite` is set. Localisation gets its byte order mark.
-    Create { path: String, text: String, overwrite: Option<bool> },
-    Delete { path: String },
+    Create {
+        path: String,
+        text: String,
+        overwrite: Option<bool>,
+    },
+    Delete {
+        path: String,
+    },
 }
 
 pub(super) fn apply(snapshot: &Snapshot, operations: &[&Value]) -> Result<Applied, Refusal> {
@@ -37,7 +48,8 @@ pub(super) fn apply(snapshot: &Snapshot, operations: &[&Value]) -> Result<Applie
     for (index, &operation) in operations.iter().enumerate() {
         let refusal = |failure| Refusal { operation: index, failure };
         let operation: Operation = parse(operation.clone()).map_err(refusal)?;
-        let (Operation::Replace { path, .. } | Operation::Create { path, .. } | Operation::Delete { path }) = &operation;
+        let (Operation::Replace { path, .. } | Operation::Create { path, .. } | Operation::Delete { path }) =
+            &operation;
         let path = writable_path(snapshot, path).map_err(refusal)?;
         let path = spellings.entry(path.to_lowercase()).or_insert(path).clone();
         let current = snapshot.with(applied.files.get(&path).map(|content| (path.clone(), content.clone())));
@@ -47,34 +59,52 @@ pub(super) fn apply(snapshot: &Snapshot, operations: &[&Value]) -> Result<Applie
     }
     for (path, content) in &applied.files {
         let last = applied.traces.iter().rposition(|trace| trace.files.contains(path)).unwrap_or(0);
-        content.iter().try_for_each(|new| check_is_closed(snapshot, path, new)).map_err(|failure| Refusal { operation: last, failure })?;
+        content
+            .iter()
+            .try_for_each(|new| check_is_closed(snapshot, path, new))
+            .map_err(|failure| Refusal { operation: last, failure })?;
     }
     Ok(applied)
 }
 
 /// The line end of a new file: that of its neighbours, or else of the mod's descriptor.
 pub(crate) fn usual_newline(snapshot: &Snapshot, path: &str) -> &'static str {
-    let neighbours = snapshot.list(split_path(path).0).into_iter().filter(|file| file.is_own() && is_text(&file.path));
-    let sample = neighbours.take(1).chain(snapshot.find("descriptor.mod")).find_map(|file| snapshot.read(&file).ok());
+    let neighbours =
+        snapshot.list(split_path(path).0).into_iter().filter(|file| file.is_own() && is_text(&file.path));
+    let sample =
+        neighbours.take(1).chain(snapshot.find("descriptor.mod")).find_map(|file| snapshot.read(&file).ok());
     sample.map_or("\n", |content| Style::of(content.bytes()).newline)
 }
 
 fn writable_path(snapshot: &Snapshot, given: &str) -> Result<String, Failure> {
     let (label, path) = checked_path(snapshot, given)?;
     if label.is_some_and(|label| label != "mod") {
-        let message = format!("{given} is not in the mod, and only the mod is written. Give {path} to edit a copy of it there.");
+        let message = format!(
+            "{given} is not in the mod, and only the mod is written. Give {path} to edit a copy of it there."
+        );
         return Err(Failure::new("PATH_WRITE_OUTSIDE_ROOTS", message));
     }
     if path.is_empty() || path.split('/').any(|part| part.starts_with('.')) {
-        return Err(Failure::new("PATH_INVALID", format!("{given:?} is empty or hidden, and the game reads no such file. Choose another.")));
+        return Err(Failure::new(
+            "PATH_INVALID",
+            format!("{given:?} is empty or hidden, and the game reads no such file. Choose another."),
+        ));
     }
     // A copy must be spelled as the original, or the game loads both.
     Ok(snapshot.find(&path).map_or_else(|| snapshot.own_path(&path), |file| file.path.to_string()))
 }
 
-fn edit(snapshot: &Snapshot, path: &str, operation: &Operation, notes: &mut Vec<String>) -> Result<(Option<Arc<Content>>, Trace), Failure> {
+fn edit(
+    snapshot: &Snapshot,
+    path: &str,
+    operation: &Operation,
+    notes: &mut Vec<String>,
+) -> Result<(Option<Arc<Content>>, Trace), Failure> {
     let own = || snapshot.own(path)?.map(|_| open_text(snapshot, None, path)).transpose();
-    let guarded = |old: &Option<Source>| Trace { guard: guard(path.into(), old.as_ref().map_or(&[][..], Source::bytes)), ..Trace::default() };
+    let guarded = |old: &Option<Source>| Trace {
+        guard: guard(path.into(), old.as_ref().map_or(&[][..], Source::bytes)),
+        ..Trace::default()
+    };
     let (bytes, trace) = match operation {
         Operation::Replace { find, replace, all, .. } => {
             let source = open_text(snapshot, None, path)?;
@@ -87,12 +117,19 @@ fn edit(snapshot: &Snapshot, path: &str, operation: &Operation, notes: &mut Vec<
         Operation::Create { text, overwrite, .. } => {
             let old = own()?;
             if old.is_some() && *overwrite != Some(true) {
-                return Err(Failure::new("SOURCE_EXISTS", format!("{path} exists. Use replace, or pass overwrite: true.")));
+                return Err(Failure::new(
+                    "SOURCE_EXISTS",
+                    format!("{path} exists. Use replace, or pass overwrite: true."),
+                ));
             }
             let hidden = snapshot.find(path).filter(|file| !file.is_own());
-            notes.extend(hidden.map(|file| format!("{path} replaces the file of {} whole.", file.layer.name)));
-            let newline = old.as_ref().map_or_else(|| usual_newline(snapshot, path), |old| Style::of(old.bytes()).newline);
-            let has_bom = Format::of(path) == Format::Localisation || old.as_ref().is_some_and(|old| old.bytes().starts_with(BOM));
+            notes
+                .extend(hidden.map(|file| format!("{path} replaces the file of {} whole.", file.layer.name)));
+            let newline = old
+                .as_ref()
+                .map_or_else(|| usual_newline(snapshot, path), |old| Style::of(old.bytes()).newline);
+            let has_bom = Format::of(path) == Format::Localisation
+                || old.as_ref().is_some_and(|old| old.bytes().starts_with(BOM));
             let text = with_line_ends(text.trim_start_matches('\u{FEFF}'), newline, path)?;
             ([if has_bom { BOM } else { b"" }, text.as_bytes()].concat(), guarded(&old))
         }
@@ -100,7 +137,9 @@ fn edit(snapshot: &Snapshot, path: &str, operation: &Operation, notes: &mut Vec<
             let old = own()?;
             if old.is_none() {
                 let inherited = open_text(snapshot, None, path)?.file.layer.name.clone();
-                let message = format!("{path} belongs to {inherited}, and cannot be deleted. Create an empty one in the mod to hide it.");
+                let message = format!(
+                    "{path} belongs to {inherited}, and cannot be deleted. Create an empty one in the mod to hide it."
+                );
                 return Err(Failure::new("PATH_WRITE_OUTSIDE_ROOTS", message));
             }
             return Ok((None, guarded(&old)));
@@ -118,23 +157,34 @@ fn replaced(source: &Source, find: &str, replace: &str, replaces_all: bool) -> R
         return Err(Failure::invalid("find is empty. Give some text next to where the new text goes."));
     }
     // `\n` matches either line end, so the search runs on a copy without the CRs.
-    let returns: Vec<usize> = memmem::find_iter(bytes, b"\r\n").enumerate().map(|(earlier, at)| at - earlier).collect();
-    let plain: Vec<u8> = (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect();
+    let returns: Vec<usize> =
+        memmem::find_iter(bytes, b"\r\n").enumerate().map(|(earlier, at)| at - earlier).collect();
+    let plain: Vec<u8> =
+        (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect();
     let original = |at: usize| at + returns.partition_point(|&newline| newline < at);
     let find = find.replace("\r\n", "\n");
-    let spans: Vec<Span> = memmem::find_iter(&plain, &find).map(|at| Span::new(original(at), original(at + find.len()))).collect();
+    let spans: Vec<Span> = memmem::find_iter(&plain, &find)
+        .map(|at| Span::new(original(at), original(at + find.len())))
+        .collect();
 
     let shown = words::shorten(&find, 80);
     if spans.is_empty() {
         let remedy = match find.contains(char::REPLACEMENT_CHARACTER) {
-            true => "It holds \u{FFFD}, which stands for a byte that is not UTF-8. Match only text beside that",
+            true => {
+                "It holds \u{FFFD}, which stands for a byte that is not UTF-8. Match only text beside that"
+            }
             false => "Read the file again, and copy the text with its tabs and spaces",
         };
-        return Err(Failure::new("SOURCE_TEXT_NOT_FOUND", format!("{path} does not hold {shown:?}. {remedy}.")));
+        return Err(Failure::new(
+            "SOURCE_TEXT_NOT_FOUND",
+            format!("{path} does not hold {shown:?}. {remedy}."),
+        ));
     }
     if spans.len() > 1 && !replaces_all {
         let lines = words::some_of(spans.iter().map(|span| source.line(span.start).to_string()));
-        let message = format!("{path} holds {shown:?} on lines {lines}. Give more of the text around it, or pass all: true.");
+        let message = format!(
+            "{path} holds {shown:?} on lines {lines}. Give more of the text around it, or pass all: true."
+        );
         return Err(Failure::new("SOURCE_TEXT_AMBIGUOUS", message));
     }
     let replace = with_line_ends(replace, Style::of(bytes).newline, path)?;
@@ -142,12 +192,15 @@ fn replaced(source: &Source, find: &str, replace: &str, replaces_all: bool) -> R
         return Err(too_large(path));
     }
     let edits = spans.into_iter().map(|span| Edit::replace(span, replace.as_str())).collect();
-    sandtable_script::apply(bytes, edits).map_err(|overlap| Failure::new("SOURCE_UNSAFE_REWRITE", format!("In {path}, {overlap}.")))
+    sandtable_script::apply(bytes, edits)
+        .map_err(|overlap| Failure::new("SOURCE_UNSAFE_REWRITE", format!("In {path}, {overlap}.")))
 }
 
 fn with_line_ends(text: &str, newline: &str, path: &str) -> Result<String, Failure> {
     if text.contains(['\0', char::REPLACEMENT_CHARACTER]) {
-        let message = format!("The new text for {path} holds a NUL or \u{FFFD}, which stands for a byte that was lost. Write the real character.");
+        let message = format!(
+            "The new text for {path} holds a NUL or \u{FFFD}, which stands for a byte that was lost. Write the real character."
+        );
         return Err(Failure::new("SOURCE_ENCODING_UNREPRESENTABLE", message));
     }
     Ok(text.replace("\r\n", "\n").replace('\n', newline))
@@ -156,10 +209,13 @@ fn with_line_ends(text: &str, newline: &str, path: &str) -> Result<String, Failu
 /// The game copes with an old missing brace or quote, so it is only a warning. A new one is a slip.
 fn check_is_closed(snapshot: &Snapshot, path: &str, new: &Content) -> Result<(), Failure> {
     let unclosed = |content: &Content| -> Vec<Problem> {
-        let is_unclosed = |problem: &Problem| matches!(problem.kind, ProblemKind::UnclosedBlock | ProblemKind::UnclosedString);
+        let is_unclosed = |problem: &Problem| {
+            matches!(problem.kind, ProblemKind::UnclosedBlock | ProblemKind::UnclosedString)
+        };
         problems(path, content).into_iter().filter(is_unclosed).collect()
     };
-    let old = snapshot.find(path).and_then(|file| snapshot.read(&file).ok()).map_or(0, |old| unclosed(&old).len());
+    let old =
+        snapshot.find(path).and_then(|file| snapshot.read(&file).ok()).map_or(0, |old| unclosed(&old).len());
     match &unclosed(new)[..] {
         all @ [first, ..] if all.len() > old => {
             let line = Lines::new(new.bytes()).line(first.span.start);

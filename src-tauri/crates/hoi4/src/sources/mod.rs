@@ -9,7 +9,9 @@ pub(crate) use edit::usual_newline;
 use std::sync::Arc;
 
 use sandtable_workbench::text::Highlight;
-use sandtable_workbench::{Applied, Area, Arguments, Context, Failure, Finding, Outcome, Refusal, Rewrite, Tool, parse};
+use sandtable_workbench::{
+    Applied, Area, Arguments, Context, Failure, Finding, Outcome, Refusal, Rewrite, Tool, parse,
+};
 use sandtable_workspace::{Content, Snapshot};
 use serde_json::Value;
 
@@ -38,7 +40,11 @@ impl Area for Sources {
                 "Reads a text file of the mod, a parent mod or the game, with your pending edits, or lists a folder. \
                  A file comes whole unless you give a range: give one for a large file.",
             ),
-            Tool::read::<search::Search>("hoi4_source_search", "Search files", "Finds lines in the mod's text files, with your pending edits."),
+            Tool::read::<search::Search>(
+                "hoi4_source_search",
+                "Search files",
+                "Finds lines in the mod's text files, with your pending edits.",
+            ),
             Tool::rewrite::<edit::Edits>(
                 "hoi4_source_edit",
                 "Edit files",
@@ -63,7 +69,11 @@ impl Area for Sources {
             "hoi4_source_search" => Outcome::Reply(search::search(parse(arguments)?, context.snapshot)?),
             "hoi4_project_scan" => Outcome::Reply(scan(parse(arguments)?, context)?),
             _ => {
-                let operations = parse::<edit::Edits>(arguments)?.edits.iter().map(serde_json::to_value).collect::<Result<_, _>>()?;
+                let operations = parse::<edit::Edits>(arguments)?
+                    .edits
+                    .iter()
+                    .map(serde_json::to_value)
+                    .collect::<Result<_, _>>()?;
                 Outcome::Rewrite(Rewrite { code_prefix: "SOURCE", operations, data: Arguments::new() })
             }
         })
@@ -74,7 +84,11 @@ impl Area for Sources {
     }
 
     fn check(&self, snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
-        let files = paths.iter().filter(|path| sandtable_workspace::is_text(path)).filter_map(|path| snapshot.find(path)).collect();
+        let files = paths
+            .iter()
+            .filter(|path| sandtable_workspace::is_text(path))
+            .filter_map(|path| snapshot.find(path))
+            .collect();
         Source::map_all(snapshot, files, |source| source.syntax_findings()).into_iter().flatten().collect()
     }
 
@@ -85,7 +99,8 @@ impl Area for Sources {
 
 /// Splits off a layer's label, as in `game:common/a.txt`, and refuses a path that could lead elsewhere.
 fn checked_path<'a>(snapshot: &Snapshot, path: &'a str) -> Result<(Option<&'a str>, String), Failure> {
-    let labelled = path.split_once(':').filter(|(label, _)| snapshot.layers().any(|layer| layer.label == *label));
+    let labelled =
+        path.split_once(':').filter(|(label, _)| snapshot.layers().any(|layer| layer.label == *label));
     let (label, path) = labelled.map_or((None, path), |(label, path)| (Some(label), path));
     let path = path.replace('\\', "/");
     let path = path.strip_prefix("./").unwrap_or(&path).trim_end_matches('/');
@@ -97,17 +112,30 @@ fn checked_path<'a>(snapshot: &Snapshot, path: &'a str) -> Result<(Option<&'a st
 
 /// A text file that stays within its layer.
 fn open_text(snapshot: &Snapshot, label: Option<&str>, path: &str) -> Result<Source, Failure> {
-    let Some(file) = snapshot.find_rooted(&label.map_or_else(|| path.into(), |label| format!("{label}:{path}"))) else {
+    let Some(file) =
+        snapshot.find_rooted(&label.map_or_else(|| path.into(), |label| format!("{label}:{path}")))
+    else {
         let siblings = snapshot.list(sandtable_workspace::split_path(path).0);
-        let hint = sandtable_workbench::words::suggestion(sandtable_workspace::split_path(path).1, siblings.iter().map(|file| file.name()));
-        return Err(Failure::new("PATH_NOT_FOUND_IN_ROOTS", format!("There is no file {path}. Read its folder to list what is there.{hint}")));
+        let hint = sandtable_workbench::words::suggestion(
+            sandtable_workspace::split_path(path).1,
+            siblings.iter().map(|file| file.name()),
+        );
+        return Err(Failure::new(
+            "PATH_NOT_FOUND_IN_ROOTS",
+            format!("There is no file {path}. Read its folder to list what is there.{hint}"),
+        ));
     };
     if file.leads_out() {
-        return Err(Failure::new("PATH_WRITE_OUTSIDE_ROOTS", format!("{path} is a link that leads out of the mod. Use a file inside it.")));
+        return Err(Failure::new(
+            "PATH_WRITE_OUTSIDE_ROOTS",
+            format!("{path} is a link that leads out of the mod. Use a file inside it."),
+        ));
     }
     let source = Source::read(snapshot, file)?;
     if source.bytes().contains(&0) {
-        let message = format!("{path} is not text, or is saved as UTF-16, which the game cannot read. If it is text, save it as UTF-8.");
+        let message = format!(
+            "{path} is not text, or is saved as UTF-16, which the game cannot read. If it is text, save it as UTF-8."
+        );
         return Err(Failure::new("SOURCE_ENCODING_UNREPRESENTABLE", message));
     }
     Ok(source)

@@ -38,12 +38,20 @@ pub(super) fn read(request: Read, snapshot: &Snapshot) -> Result<Reply, Failure>
     let source = open_text(snapshot, label, &path)?;
     let body = source.bytes().strip_prefix(BOM).unwrap_or(source.bytes());
     let lines: Vec<&[u8]> = body.split_inclusive(|&byte| byte == b'\n').collect();
-    let (first, last) = (request.start_line.unwrap_or(1), request.end_line.unwrap_or(usize::MAX).min(lines.len()));
-    let Some(wanted) = first.checked_sub(1).and_then(|skipped| lines.get(skipped..last)).map(<[_]>::concat) else {
-        return Err(Failure::invalid(format!("{path} has {}. Give a range within it.", words::count(lines.len(), "line"))));
+    let (first, last) =
+        (request.start_line.unwrap_or(1), request.end_line.unwrap_or(usize::MAX).min(lines.len()));
+    let Some(wanted) = first.checked_sub(1).and_then(|skipped| lines.get(skipped..last)).map(<[_]>::concat)
+    else {
+        return Err(Failure::invalid(format!(
+            "{path} has {}. Give a range within it.",
+            words::count(lines.len(), "line")
+        )));
     };
     if wanted.len() > MAX_BYTES {
-        let message = format!("That is over 4 MiB of {path}, which has {} lines. Give startLine and endLine.", lines.len());
+        let message = format!(
+            "That is over 4 MiB of {path}, which has {} lines. Give startLine and endLine.",
+            lines.len()
+        );
         return Err(Failure::new("SOURCE_SIZE_LIMIT", message));
     }
     let data = json!({
@@ -56,7 +64,11 @@ pub(super) fn read(request: Read, snapshot: &Snapshot) -> Result<Reply, Failure>
         "validUtf8": str::from_utf8(body).is_ok(),
         "text": String::from_utf8_lossy(&wanted).replace("\r\n", "\n"),
     });
-    let reply = Reply::new("SOURCE_READ", format!("{}, lines {first} to {last} of {}.", source.file.path, lines.len()), data);
+    let reply = Reply::new(
+        "SOURCE_READ",
+        format!("{}, lines {first} to {last} of {}.", source.file.path, lines.len()),
+        data,
+    );
     Ok(reply.with_findings(source.syntax_findings()).having_read(vec![source.file.rooted()]))
 }
 

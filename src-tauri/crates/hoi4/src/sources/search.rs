@@ -29,9 +29,15 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
     if request.query.is_empty() {
         return Err(Failure::invalid("The query is empty. Give the text to find."));
     }
-    let pattern = if request.regex == Some(true) { request.query.clone() } else { regex::escape(&request.query) };
-    let regex = RegexBuilder::new(&pattern).case_insensitive(request.case_sensitive != Some(true)).multi_line(true).crlf(true).build();
-    let regex = regex.map_err(|error| Failure::invalid(format!("query: {error}. Correct it, or leave regex out.")))?;
+    let pattern =
+        if request.regex == Some(true) { request.query.clone() } else { regex::escape(&request.query) };
+    let regex = RegexBuilder::new(&pattern)
+        .case_insensitive(request.case_sensitive != Some(true))
+        .multi_line(true)
+        .crlf(true)
+        .build();
+    let regex = regex
+        .map_err(|error| Failure::invalid(format!("query: {error}. Correct it, or leave regex out.")))?;
 
     let (label, path) = checked_path(snapshot, request.path.as_deref().unwrap_or_default())?;
     let label = label.or((request.all_layers != Some(true)).then_some("mod"));
@@ -42,8 +48,12 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
     };
     files.retain(|file| is_text(&file.path) && label.is_none_or(|label| file.layer.label == label));
     let searched = files.len();
-    let with_hits = |source: Source| Some((first_hit_of_each_line(&regex, source.bytes()), source)).filter(|(hits, source)| !hits.is_empty() && !source.file.leads_out());
-    let found: Vec<(Vec<u32>, Source)> = Source::map_all(snapshot, files, with_hits).into_iter().flatten().collect();
+    let with_hits = |source: Source| {
+        Some((first_hit_of_each_line(&regex, source.bytes()), source))
+            .filter(|(hits, source)| !hits.is_empty() && !source.file.leads_out())
+    };
+    let found: Vec<(Vec<u32>, Source)> =
+        Source::map_all(snapshot, files, with_hits).into_iter().flatten().collect();
 
     let count: usize = found.iter().map(|(hits, _)| hits.len()).sum();
     let hits = found.iter().flat_map(|(hits, source)| {
@@ -51,7 +61,13 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
     });
     let mut data = json!({ "count": count, "fileCount": found.len() });
     Page::of(hits, request.cursor.as_deref(), usize::MAX, Page::ROOM)?.put(&mut data, "matches");
-    let summary = format!("{:?} is on {} in {} of {}.", words::shorten(&request.query, 80), words::count(count, "line"), found.len(), words::count(searched, "file"));
+    let summary = format!(
+        "{:?} is on {} in {} of {}.",
+        words::shorten(&request.query, 80),
+        words::count(count, "line"),
+        found.len(),
+        words::count(searched, "file")
+    );
     Ok(Reply::new("SOURCE_SEARCHED", summary, data))
 }
 
@@ -67,8 +83,10 @@ fn first_hit_of_each_line(regex: &Regex, bytes: &[u8]) -> Vec<u32> {
 
 /// The line that holds `at`, or the part of it nearby.
 fn around(bytes: &[u8], at: usize) -> String {
-    let before = bytes[at.saturating_sub(SHOWN_BEFORE)..at].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let after = bytes[at..bytes.len().min(at + SHOWN_AFTER)].split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let before =
+        bytes[at.saturating_sub(SHOWN_BEFORE)..at].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let after =
+        bytes[at..bytes.len().min(at + SHOWN_AFTER)].split(|&byte| byte == b'\n').next().unwrap_or_default();
     let is_noise = |c: char| c.is_whitespace() || c == '\u{FEFF}' || c == char::REPLACEMENT_CHARACTER;
     String::from_utf8_lossy(&bytes[at - before.len()..at + after.len()]).trim_matches(is_noise).to_owned()
 }

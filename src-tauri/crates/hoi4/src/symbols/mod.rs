@@ -57,19 +57,32 @@ pub fn occurrences(snapshot: &Snapshot, kind: Kind, name: &str) -> Vec<Occurrenc
     let finder = memmem::Finder::new(name);
     let of_file = |source: Source| {
         finder.find(source.bytes())?;
-        let named = |mention: &&Mention| mention.kind == kind && mention.span.of(source.bytes()) == name.as_bytes();
+        let named =
+            |mention: &&Mention| mention.kind == kind && mention.span.of(source.bytes()) == name.as_bytes();
         let certain: Vec<Mention> = mentions(&source).iter().filter(named).copied().collect();
         let script = source.script();
         let mut uncertain = Vec::new();
         for entry in script.root().descendants() {
-            for scalar in entry.key().into_iter().chain(entry.scalar()).filter(|scalar| holds_word(scalar.bytes(), &finder)) {
+            for scalar in entry
+                .key()
+                .into_iter()
+                .chain(entry.scalar())
+                .filter(|scalar| holds_word(scalar.bytes(), &finder))
+            {
                 if certain.binary_search_by_key(&scalar.inner_span(), |mention| mention.span).is_err() {
                     let key = entry.key().filter(|key| key.span() != scalar.span());
-                    uncertain.push((scalar.inner_span(), key.map_or_else(|| "name".into(), |key| key.text().into_owned())));
+                    uncertain.push((
+                        scalar.inner_span(),
+                        key.map_or_else(|| "name".into(), |key| key.text().into_owned()),
+                    ));
                 }
             }
         }
-        (certain.len() + uncertain.len() > 0).then(|| Occurrences { source: source.clone(), certain, uncertain })
+        (certain.len() + uncertain.len() > 0).then(|| Occurrences {
+            source: source.clone(),
+            certain,
+            uncertain,
+        })
     };
     Source::map_all(snapshot, script_files(snapshot).to_vec(), of_file).into_iter().flatten().collect()
 }
@@ -84,7 +97,11 @@ pub fn usages(snapshot: &Snapshot, kind: Kind, name: &str) -> Vec<Usage> {
             within: within.map(|name| String::from_utf8_lossy(name.of(source.bytes())).into()),
             uncertain,
         };
-        usages.extend(certain.iter().filter_map(|mention| Some(usage(mention.span, mention.role?, mention.within, false))));
+        usages.extend(
+            certain
+                .iter()
+                .filter_map(|mention| Some(usage(mention.span, mention.role?, mention.within, false))),
+        );
         usages.extend(uncertain.iter().map(|(span, key)| usage(*span, key, None, true)));
     }
     usages.sort_by_key(|usage| usage.uncertain);
@@ -95,7 +112,9 @@ pub fn usages(snapshot: &Snapshot, kind: Kind, name: &str) -> Vec<Usage> {
 fn mentions(source: &Source) -> Arc<Vec<Mention>> {
     let folder = rules::Folder::of(&source.file.path);
     // The tree is not kept: a whole game's would take hundreds of megabytes.
-    source.content.derived_as(&format!("{folder:?}"), || rules::mentions(&Script::parse(source.content.bytes().clone()), folder))
+    source.content.derived_as(&format!("{folder:?}"), || {
+        rules::mentions(&Script::parse(source.content.bytes().clone()), folder)
+    })
 }
 
 fn script_files(snapshot: &Snapshot) -> Arc<Vec<File>> {
@@ -104,6 +123,9 @@ fn script_files(snapshot: &Snapshot) -> Arc<Vec<File>> {
 }
 
 fn holds_word(text: &[u8], word: &memmem::Finder) -> bool {
-    let joins = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_-".contains(byte));
-    word.find_iter(text).any(|start| !joins(text[..start].last()) && !joins(text.get(start + word.needle().len())))
+    let joins = |byte: Option<&u8>| {
+        byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_-".contains(byte))
+    };
+    word.find_iter(text)
+        .any(|start| !joins(text[..start].last()) && !joins(text.get(start + word.needle().len())))
 }

@@ -31,26 +31,36 @@ impl Renaming<'_> {
         let mut renamed = Renamed::default();
         for file in script_files(snapshot).iter() {
             let unread = snapshot.read(file).err();
-            renamed.notes.extend(unread.map(|error| format!("{} It may still name {}.", error.message, self.from)));
+            renamed
+                .notes
+                .extend(unread.map(|error| format!("{} It may still name {}.", error.message, self.from)));
         }
         let mut is_still_named = false;
         for Occurrences { source, certain, uncertain } in occurrences(snapshot, self.kind, self.from) {
             let is_meant = |mention: &Mention| {
-                self.only_in.is_none_or(|(path, part)| *source.file.path == *path && part.range().contains(&(mention.span.start as usize)))
+                self.only_in.is_none_or(|(path, part)| {
+                    *source.file.path == *path && part.range().contains(&(mention.span.start as usize))
+                })
             };
             let (meant, others): (Vec<Mention>, Vec<Mention>) = certain.into_iter().partition(is_meant);
-            let of_others = others.iter().filter_map(|mention| Some((mention.span, mention.role?.to_owned())));
+            let of_others =
+                others.iter().filter_map(|mention| Some((mention.span, mention.role?.to_owned())));
             is_still_named |= !uncertain.is_empty() || !others.is_empty();
             for (span, key) in uncertain.into_iter().chain(of_others) {
-                let (place, from) = (format!("{}:{}", source.file.rooted(), source.line(span.start)), self.from);
-                renamed.notes.push(format!("Left as it is: {place} has {from} as `{key}`, which may mean something else."));
+                let (place, from) =
+                    (format!("{}:{}", source.file.rooted(), source.line(span.start)), self.from);
+                renamed.notes.push(format!(
+                    "Left as it is: {place} has {from} as `{key}`, which may mean something else."
+                ));
             }
-            renamed.write(&source, meant.iter().map(|mention| Edit::replace(mention.span, self.to)).collect())?;
+            renamed
+                .write(&source, meant.iter().map(|mention| Edit::replace(mention.span, self.to)).collect())?;
         }
         for suffix in self.text_suffixes {
             let current = snapshot.with(renamed.files.clone());
             let (old, new) = (format!("{}{suffix}", self.from), format!("{}{suffix}", self.to));
-            let is_named = if suffix.is_empty() { false } else { !occurrences(&current, self.kind, &old).is_empty() };
+            let is_named =
+                if suffix.is_empty() { false } else { !occurrences(&current, self.kind, &old).is_empty() };
             rename_text(&current, &old, &new, is_still_named || is_named, &mut renamed)?;
         }
         Ok(renamed)
@@ -58,10 +68,18 @@ impl Renaming<'_> {
 }
 
 /// Moves a key in every language, or copies it where something else still shows it.
-fn rename_text(snapshot: &Snapshot, old: &str, new: &str, keeps_old: bool, renamed: &mut Renamed) -> Result<(), Failure> {
+fn rename_text(
+    snapshot: &Snapshot,
+    old: &str,
+    new: &str,
+    keeps_old: bool,
+    renamed: &mut Renamed,
+) -> Result<(), Failure> {
     let own_files: Vec<_> = texts::all_files(snapshot).iter().filter(|file| file.is_own()).cloned().collect();
     let main = texts::main_language(snapshot);
-    let with_name = Source::map_all(snapshot, own_files, |source| memmem::find(source.bytes(), old.as_bytes()).map(|_| source));
+    let with_name = Source::map_all(snapshot, own_files, |source| {
+        memmem::find(source.bytes(), old.as_bytes()).map(|_| source)
+    });
     let mut has_main_text = false;
     for source in with_name.into_iter().flatten() {
         let Some(language) = language_of(&source.file.path) else { continue };
@@ -70,21 +88,29 @@ fn rename_text(snapshot: &Snapshot, old: &str, new: &str, keeps_old: bool, renam
         has_main_text |= language == main && !defined.is_empty();
         let mut edits = Vec::new();
         if !defined.is_empty() && Texts::new(snapshot, language).find(new).is_some() {
-            renamed.notes.push(format!("The {language} text {new} exists already, so it is used, and {old} is left."));
+            renamed
+                .notes
+                .push(format!("The {language} text {new} exists already, so it is used, and {old} is left."));
         } else if keeps_old {
             edits.extend(defined.iter().map(|&text| file.insert(Some(text), new, &file.value(text), &style)));
         } else {
             edits.extend(defined.iter().map(|text| Edit::replace(text.key, new)));
         }
         if !keeps_old {
-            let starts = memmem::find_iter(source.bytes(), format!("${old}").as_bytes()).map(|dollar| dollar + 1).collect::<Vec<_>>();
-            let whole = starts.into_iter().filter(|start| matches!(source.bytes().get(start + old.len()), Some(b'$' | b'|')));
+            let starts = memmem::find_iter(source.bytes(), format!("${old}").as_bytes())
+                .map(|dollar| dollar + 1)
+                .collect::<Vec<_>>();
+            let whole = starts
+                .into_iter()
+                .filter(|start| matches!(source.bytes().get(start + old.len()), Some(b'$' | b'|')));
             edits.extend(whole.map(|start| Edit::replace(Span::new(start, start + old.len()), new)));
         }
         renamed.write(&source, edits)?;
     }
     if keeps_old && has_main_text {
-        renamed.notes.push(format!("The text {old} is copied to {new} and kept, since something else may show it."));
+        renamed
+            .notes
+            .push(format!("The text {old} is copied to {new} and kept, since something else may show it."));
     }
     let texts = Texts::new(snapshot, main);
     if let Some(inherited) = texts.raw(old).filter(|_| !has_main_text && texts.find(new).is_none()) {
@@ -92,7 +118,9 @@ fn rename_text(snapshot: &Snapshot, old: &str, new: &str, keeps_old: bool, renam
         let mut writer = TextWriter::new(&current);
         writer.set(main, new, &inherited, std::iter::empty(), "renamed")?;
         renamed.files.extend(writer.finish()?);
-        renamed.notes.push(format!("The text {old} comes from a lower layer. It is copied to {new} in {main} only."));
+        renamed
+            .notes
+            .push(format!("The text {old} comes from a lower layer. It is copied to {new} in {main} only."));
     }
     Ok(())
 }
@@ -102,7 +130,12 @@ impl Renamed {
         if edits.is_empty() {
             return Ok(());
         }
-        let unsafe_rewrite = |overlap| Failure::new("SOURCE_UNSAFE_REWRITE", format!("In {}, {overlap}. Rename it there by hand.", source.file.path));
+        let unsafe_rewrite = |overlap| {
+            Failure::new(
+                "SOURCE_UNSAFE_REWRITE",
+                format!("In {}, {overlap}. Rename it there by hand.", source.file.path),
+            )
+        };
         let bytes = apply(source.bytes(), edits).map_err(unsafe_rewrite)?;
         self.notes.extend(copied_note(&source.file));
         self.files.insert(source.file.path.to_string(), Some(Content::new(bytes)));

@@ -5,7 +5,8 @@ use sandtable_workspace::is_within;
 
 use super::{Kind, Mention};
 
-const EVENTS: [&str; 5] = ["country_event", "news_event", "state_event", "unit_leader_event", "operative_leader_event"];
+const EVENTS: [&str; 5] =
+    ["country_event", "news_event", "state_event", "unit_leader_event", "operative_leader_event"];
 const FOCUS_DEFINITIONS: [&str; 3] = ["focus", "shared_focus", "joint_focus"];
 /// `key = <focus>`
 const FOCUS_VALUES: [&str; 8] = [
@@ -56,7 +57,10 @@ impl Folder {
             ("common/scripted_effects", Self::Keyed(Kind::ScriptedEffect, 0)),
             ("common/scripted_triggers", Self::Keyed(Kind::ScriptedTrigger, 0)),
         ];
-        known.into_iter().find(|(folder, _)| is_within(path, folder)).map_or(Self::Other, |(_, folder)| folder)
+        known
+            .into_iter()
+            .find(|(folder, _)| is_within(path, folder))
+            .map_or(Self::Other, |(_, folder)| folder)
     }
 }
 
@@ -77,11 +81,16 @@ impl Walk {
         for entry in block.entries() {
             let defined = self.definition(entry, depth);
             match defined {
-                Some((kind, name)) => self.mentions.push(Mention { kind, span: name.inner_span(), role: None, within }),
+                Some((kind, name)) => {
+                    self.mentions.push(Mention { kind, span: name.inner_span(), role: None, within })
+                }
                 None => self.references(entry, parent, within),
             }
             if let Some(inner) = entry.block() {
-                let holder = defined.map(|(_, name)| name.inner_span()).or(within).or_else(|| Some(entry.key()?.inner_span()));
+                let holder = defined
+                    .map(|(_, name)| name.inner_span())
+                    .or(within)
+                    .or_else(|| Some(entry.key()?.inner_span()));
                 self.block(inner, Some(entry), depth + 1, holder);
             }
         }
@@ -91,9 +100,16 @@ impl Walk {
         let block = entry.block()?;
         match self.folder {
             Folder::Focuses if entry.is("focus_tree") => Some((Kind::FocusTree, block.scalar("id")?)),
-            Folder::Focuses if one_of(entry, &FOCUS_DEFINITIONS).is_some() => Some((Kind::Focus, block.scalar("id")?)),
-            Folder::Events if depth == 0 && one_of(entry, &EVENTS).is_some() => Some((Kind::Event, block.scalar("id")?)),
-            Folder::Interface if depth == 1 && block.entries().any(|inner| inner.is("texturefile") || inner.is("textureFile1")) => {
+            Folder::Focuses if one_of(entry, &FOCUS_DEFINITIONS).is_some() => {
+                Some((Kind::Focus, block.scalar("id")?))
+            }
+            Folder::Events if depth == 0 && one_of(entry, &EVENTS).is_some() => {
+                Some((Kind::Event, block.scalar("id")?))
+            }
+            Folder::Interface
+                if depth == 1
+                    && block.entries().any(|inner| inner.is("texturefile") || inner.is("textureFile1")) =>
+            {
                 Some((Kind::Sprite, block.scalar("name")?))
             }
             Folder::Keyed(kind, at) if depth == at => Some((kind, entry.key()?)),
@@ -103,7 +119,8 @@ impl Walk {
 
     fn references(&mut self, entry: Entry, parent: Option<Entry>, within: Option<Span>) {
         let under = |keys: &[&'static str]| one_of(parent?, keys);
-        let values = || entry.scalar().into_iter().chain(entry.block().into_iter().flat_map(Block::bare_values));
+        let values =
+            || entry.scalar().into_iter().chain(entry.block().into_iter().flat_map(Block::bare_values));
         let mut add = |kind: Kind, role: &'static str, name: Scalar| {
             self.mentions.push(Mention { kind, span: name.inner_span(), role: Some(role), within });
         };
@@ -118,8 +135,14 @@ impl Walk {
         } else if let Some(role) = one_of(entry, &IDEA_VALUES) {
             values().for_each(|name| add(Kind::Idea, role, name));
         } else if let Some(role) = one_of(entry, &EVENTS) {
-            entry.scalar().or_else(|| entry.block()?.scalar("id")).into_iter().for_each(|name| add(Kind::Event, role, name));
-        } else if let Some(name) = entry.scalar().filter(|_| entry.is("icon") && under(&FOCUS_DEFINITIONS).is_some()) {
+            entry
+                .scalar()
+                .or_else(|| entry.block()?.scalar("id"))
+                .into_iter()
+                .for_each(|name| add(Kind::Event, role, name));
+        } else if let Some(name) =
+            entry.scalar().filter(|_| entry.is("icon") && under(&FOCUS_DEFINITIONS).is_some())
+        {
             add(Kind::Sprite, "icon", name);
         }
     }

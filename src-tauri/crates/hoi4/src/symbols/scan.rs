@@ -30,8 +30,12 @@ pub(crate) struct Scan {
 pub(crate) fn scan(request: Scan, context: &Context) -> Result<Reply, Failure> {
     let (sources, skipped) = read_within_limits(&request, context);
     let indexed: Vec<_> = sources.par_iter().map(|source| (source, mentions(source))).collect();
-    let all = || indexed.iter().flat_map(|(source, mentions)| mentions.iter().map(move |mention| (*source, mention)));
-    let key = |(source, mention): (&Source, &Mention)| FixedState::default().hash_one((mention.kind, mention.span.of(source.bytes())));
+    let all = || {
+        indexed.iter().flat_map(|(source, mentions)| mentions.iter().map(move |mention| (*source, mention)))
+    };
+    let key = |(source, mention): (&Source, &Mention)| {
+        FixedState::default().hash_one((mention.kind, mention.span.of(source.bytes())))
+    };
     let definitions = || all().filter(|(_, mention)| mention.role.is_none());
     let defined: HashSet<u64> = definitions().map(key).collect();
     let unresolved = || all().filter(|&found| !defined.contains(&key(found)));
@@ -39,7 +43,8 @@ pub(crate) fn scan(request: Scan, context: &Context) -> Result<Reply, Failure> {
     definitions().for_each(|(_, mention)| *counts.entry(mention.kind).or_default() += 1);
     let symbols: usize = counts.values().sum();
 
-    let versions: Vec<(&str, u64)> = sources.iter().map(|source| (&*source.file.path, source.content.fingerprint())).collect();
+    let versions: Vec<(&str, u64)> =
+        sources.iter().map(|source| (&*source.file.path, source.content.fingerprint())).collect();
     let mut data = json!({
         "revision": format!("{:016x}", FixedState::default().hash_one(versions)),
         "complete": skipped.is_empty(),
@@ -52,20 +57,35 @@ pub(crate) fn scan(request: Scan, context: &Context) -> Result<Reply, Failure> {
         "skippedSources": Page::start(skipped.iter().map(describe_skipped), 4000),
     });
     let listed: Option<Vec<_>> = match &request.symbol {
-        Some(name) => Some(all().filter(|(source, mention)| mention.span.of(source.bytes()) == name.as_bytes()).collect()),
+        Some(name) => Some(
+            all().filter(|(source, mention)| mention.span.of(source.bytes()) == name.as_bytes()).collect(),
+        ),
         None => request.unresolved.filter(|&wanted| wanted).map(|_| unresolved().collect()),
     };
     if let Some(listed) = listed {
         data["mentionCount"] = json!(listed.len());
-        Page::of(listed.into_iter().map(describe), request.cursor.as_deref(), usize::MAX, Page::ROOM)?.put(&mut data, "mentions");
+        Page::of(listed.into_iter().map(describe), request.cursor.as_deref(), usize::MAX, Page::ROOM)?
+            .put(&mut data, "mentions");
     }
-    let caveat = if context.snapshot.has_game() { "" } else { " No game is installed, so its names count as unresolved." };
-    let summary = format!("{} in {}.{caveat}", words::count(symbols, "symbol"), words::count(sources.len(), "file"));
-    Ok(Reply::new(if skipped.is_empty() { "WORKSPACE_SCANNED" } else { "WORKSPACE_SCANNED_PARTIAL" }, summary, data))
+    let caveat = if context.snapshot.has_game() {
+        ""
+    } else {
+        " No game is installed, so its names count as unresolved."
+    };
+    let summary =
+        format!("{} in {}.{caveat}", words::count(symbols, "symbol"), words::count(sources.len(), "file"));
+    Ok(Reply::new(
+        if skipped.is_empty() { "WORKSPACE_SCANNED" } else { "WORKSPACE_SCANNED_PARTIAL" },
+        summary,
+        data,
+    ))
 }
 
 /// The mod's own files come first, so that a limit costs the game's.
-fn read_within_limits(request: &Scan, Context { snapshot, config }: &Context) -> (Vec<Source>, Vec<(File, &'static str)>) {
+fn read_within_limits(
+    request: &Scan,
+    Context { snapshot, config }: &Context,
+) -> (Vec<Source>, Vec<(File, &'static str)>) {
     let max_files = request.max_files.unwrap_or(usize::MAX).min(config.scan_max_files);
     let mut room = request.max_bytes.unwrap_or(u64::MAX).min(config.scan_max_bytes);
     let mut files = script_files(snapshot).to_vec();
@@ -73,7 +93,11 @@ fn read_within_limits(request: &Scan, Context { snapshot, config }: &Context) ->
     let (mut sources, mut skipped) = (Vec::new(), Vec::new());
     for file in files {
         let read = || Source::read(snapshot, file.clone()).map_err(|error| error.code);
-        let source = if sources.len() < max_files { if room > 0 { read() } else { Err("SCAN_BYTE_LIMIT") } } else { Err("SCAN_FILE_LIMIT") };
+        let source = if sources.len() < max_files {
+            if room > 0 { read() } else { Err("SCAN_BYTE_LIMIT") }
+        } else {
+            Err("SCAN_FILE_LIMIT")
+        };
         match source.map(|source| (source.bytes().len() as u64, source)) {
             Ok((size, _)) if size > config.scan_max_file_bytes => skipped.push((file, "SOURCE_SIZE_LIMIT")),
             Ok((size, _)) if size > room => {

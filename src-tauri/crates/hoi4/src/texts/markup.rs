@@ -64,14 +64,19 @@ impl Texts<'_> {
     }
 
     fn scripted_texts(&self) -> Arc<ScriptedTexts> {
-        let may_show = |text: &Block| text.blocks("trigger").all(|trigger| GameStart::default().holds(trigger) != Some(false));
+        let may_show = |text: &Block| {
+            text.blocks("trigger").all(|trigger| GameStart::default().holds(trigger) != Some(false))
+        };
         let choice = |defined: Block| {
             let texts = || defined.blocks("text").filter(may_show);
-            let shown = texts().find(|text| text.blocks("trigger").next().is_none()).or_else(|| texts().next())?;
+            let shown =
+                texts().find(|text| text.blocks("trigger").next().is_none()).or_else(|| texts().next())?;
             Some((defined.text("name")?, shown.text("localization_key")?))
         };
         self.snapshot.memo("", || {
-            let of_file = |source: Source| -> Vec<_> { source.script().root().blocks("defined_text").filter_map(choice).collect() };
+            let of_file = |source: Source| -> Vec<_> {
+                source.script().root().blocks("defined_text").filter_map(choice).collect()
+            };
             let files = self.snapshot.list("common/scripted_localisation");
             ScriptedTexts(Source::map_all(self.snapshot, files, of_file).into_iter().flatten().collect())
         })
@@ -89,7 +94,10 @@ fn coloured(text: &str) -> Vec<Run> {
                 Some(code) => colours.push(colour(code)),
             },
             '£' if characters.peek().is_some_and(char::is_ascii_alphabetic) => {
-                while characters.next_if(|next| next.is_ascii_alphanumeric() || "_|".contains(*next)).is_some() {}
+                while characters
+                    .next_if(|next| next.is_ascii_alphanumeric() || "_|".contains(*next))
+                    .is_some()
+                {}
                 characters.next_if_eq(&'£');
             }
             _ => {

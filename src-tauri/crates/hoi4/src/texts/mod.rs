@@ -16,8 +16,18 @@ use sandtable_workspace::{File, Snapshot};
 
 use crate::Source;
 
-pub const LANGUAGES: [&str; 10] =
-    ["english", "french", "german", "spanish", "braz_por", "polish", "russian", "japanese", "simp_chinese", "korean"];
+pub const LANGUAGES: [&str; 10] = [
+    "english",
+    "french",
+    "german",
+    "spanish",
+    "braz_por",
+    "polish",
+    "russian",
+    "japanese",
+    "simp_chinese",
+    "korean",
+];
 
 /// The texts of one language.
 pub struct Texts<'a> {
@@ -57,19 +67,23 @@ impl<'a> Texts<'a> {
 
     fn find_in<'s>(&'s self, tier: usize, key: &str) -> impl Iterator<Item = (&'s Source, Text)> {
         let hash = FixedState::default().hash_one(key.as_bytes());
-        let files = self.tiers[tier].get_or_init(|| self.snapshot.memo(&format!("{}{tier}", self.language), || self.read_tier(tier)));
+        let files = self.tiers[tier]
+            .get_or_init(|| self.snapshot.memo(&format!("{}{tier}", self.language), || self.read_tier(tier)));
         let held = files.0.iter().filter_map(move |(source, keys)| Some((source, *keys.0.get(&hash)?)));
         held.filter(move |(source, text)| text.key.of(source.bytes()) == key.as_bytes())
     }
 
     fn read_tier(&self, tier: usize) -> Tier {
-        let is_wanted = |file: &&File| language_of(&file.path) == Some(self.language) && (file.is_own() || replaces(file)) == (tier == 0);
+        let is_wanted = |file: &&File| {
+            language_of(&file.path) == Some(self.language) && (file.is_own() || replaces(file)) == (tier == 0)
+        };
         let mut files: Vec<File> = all_files(self.snapshot).iter().filter(is_wanted).cloned().collect();
         files.sort_by_key(|file| (replaces(file), file.height()));
         files.reverse();
         Tier(Source::map_all(self.snapshot, files, |source| {
             let hashed = |text: &Text| (FixedState::default().hash_one(text.key.of(source.bytes())), *text);
-            let keys = source.content.derived(|| Keys(source.localisation().texts().iter().map(hashed).collect()));
+            let keys =
+                source.content.derived(|| Keys(source.localisation().texts().iter().map(hashed).collect()));
             (source, keys)
         }))
     }
@@ -82,7 +96,9 @@ pub fn language_of(path: &str) -> Option<&'static str> {
         own.eq_ignore_ascii_case(end).then_some(start.len())
     };
     let stem = &path[..ends_in(path, ".yml")?];
-    LANGUAGES.into_iter().find(|language| ends_in(stem, language).is_some_and(|rest| ends_in(&stem[..rest], "l_").is_some()))
+    LANGUAGES
+        .into_iter()
+        .find(|language| ends_in(stem, language).is_some_and(|rest| ends_in(&stem[..rest], "l_").is_some()))
 }
 
 /// English, unless the mod is mostly written in another language.
@@ -90,8 +106,11 @@ pub fn main_language(snapshot: &Snapshot) -> &'static str {
     struct Main(&'static str);
     let choose = || {
         let files = all_files(snapshot);
-        let own: Vec<&str> = files.iter().filter(|file| file.is_own()).filter_map(|file| language_of(&file.path)).collect();
-        let weight = |language: &&str| own.iter().filter(|own| *own == language).count() * if *language == "english" { 2 } else { 1 };
+        let own: Vec<&str> =
+            files.iter().filter(|file| file.is_own()).filter_map(|file| language_of(&file.path)).collect();
+        let weight = |language: &&str| {
+            own.iter().filter(|own| *own == language).count() * if *language == "english" { 2 } else { 1 }
+        };
         Main(LANGUAGES.into_iter().rev().max_by_key(weight).unwrap_or("english"))
     };
     snapshot.memo("", choose).0
@@ -100,22 +119,31 @@ pub fn main_language(snapshot: &Snapshot) -> &'static str {
 /// `english` or `l_english`, or the main language for `None`.
 pub fn language_named(snapshot: &Snapshot, name: Option<&str>) -> Result<&'static str, Failure> {
     let Some(name) = name else { return Ok(main_language(snapshot)) };
-    let known = LANGUAGES.into_iter().find(|language| language.eq_ignore_ascii_case(name.strip_prefix("l_").unwrap_or(name)));
-    known.ok_or_else(|| Failure::invalid(format!("The game has no language {name:?}. Use one of {}.", LANGUAGES.join(", "))))
+    let known = LANGUAGES
+        .into_iter()
+        .find(|language| language.eq_ignore_ascii_case(name.strip_prefix("l_").unwrap_or(name)));
+    known.ok_or_else(|| {
+        Failure::invalid(format!("The game has no language {name:?}. Use one of {}.", LANGUAGES.join(", ")))
+    })
 }
 
 /// `MER_the_fleet_review` as "The Fleet Review", for a name that has no text.
 pub fn humanised(id: &str) -> String {
     const SMALL: [&str; 12] = ["a", "an", "and", "at", "for", "in", "of", "on", "or", "the", "to", "with"];
     let mut words: Vec<&str> = id.split('_').filter(|word| !word.is_empty()).collect();
-    let is_tag = |word: &str| (2..=4).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    let is_tag = |word: &str| {
+        (2..=4).contains(&word.len())
+            && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+    };
     if words.len() > 1 && is_tag(words[0]) {
         words.remove(0);
     }
     let cased = words.iter().enumerate().map(|(index, word)| {
         let mut characters = word.chars();
         match characters.next() {
-            Some(first) if index == 0 || !SMALL.contains(word) => first.to_uppercase().chain(characters).collect(),
+            Some(first) if index == 0 || !SMALL.contains(word) => {
+                first.to_uppercase().chain(characters).collect()
+            }
             _ => (*word).to_owned(),
         }
     });

@@ -70,26 +70,44 @@ impl<'a> TextWriter<'a> {
                 }
             };
             let bytes = apply(file.source(), texts.into_iter().filter_map(edit).collect());
-            let bytes = bytes.map_err(|overlap| Failure::new("SOURCE_UNSAFE_REWRITE", format!("In {path}, {overlap}. Make them one by one.")))?;
+            let bytes = bytes.map_err(|overlap| {
+                Failure::new("SOURCE_UNSAFE_REWRITE", format!("In {path}, {overlap}. Make them one by one."))
+            })?;
             Ok((path, Some(Content::new(bytes))))
         };
         self.files.into_iter().map(written).collect()
     }
 
-    fn place(&mut self, texts: &Texts, key: &str, mut neighbours: impl Iterator<Item = String>, stem: &str) -> Result<Vec<String>, Failure> {
-        let own: Vec<(&Source, Text)> = texts.find_in(0, key).filter(|(source, _)| source.file.is_own()).collect();
-        let mut paths: Vec<String> = own.iter().map(|(source, text)| self.add(&source.file.path, source.localisation(), key, Place::At(*text))).collect();
+    fn place(
+        &mut self,
+        texts: &Texts,
+        key: &str,
+        mut neighbours: impl Iterator<Item = String>,
+        stem: &str,
+    ) -> Result<Vec<String>, Failure> {
+        let own: Vec<(&Source, Text)> =
+            texts.find_in(0, key).filter(|(source, _)| source.file.is_own()).collect();
+        let mut paths: Vec<String> = own
+            .iter()
+            .map(|(source, text)| self.add(&source.file.path, source.localisation(), key, Place::At(*text)))
+            .collect();
         let winner = texts.find(key).map(|(source, _)| source.file.is_own());
         if winner == Some(true) {
             return Ok(paths);
         }
-        let is_loaded = |(source, _): &(&Source, Text)| source.file.is_own() && source.bytes().starts_with(BOM);
-        let beside = neighbours.find_map(|neighbour| texts.find_in(0, &neighbour).find(is_loaded)).filter(|_| winner.is_none());
+        let is_loaded =
+            |(source, _): &(&Source, Text)| source.file.is_own() && source.bytes().starts_with(BOM);
+        let beside = neighbours
+            .find_map(|neighbour| texts.find_in(0, &neighbour).find(is_loaded))
+            .filter(|_| winner.is_none());
         paths.push(match beside {
-            Some((source, text)) => self.add(&source.file.path, source.localisation(), key, Place::Below(Some(text))),
+            Some((source, text)) => {
+                self.add(&source.file.path, source.localisation(), key, Place::Below(Some(text)))
+            }
             None => {
                 // Only a file under `replace` is sure to win over a lower layer's text.
-                let (path, file) = self.file_named(texts.language, if winner.is_some() { "replace/" } else { "" }, stem)?;
+                let (path, file) =
+                    self.file_named(texts.language, if winner.is_some() { "replace/" } else { "" }, stem)?;
                 self.add(&path, file, key, Place::Below(None))
             }
         });
@@ -97,17 +115,29 @@ impl<'a> TextWriter<'a> {
     }
 
     /// The mod's file of that name, or a new one that hides no lower layer's.
-    fn file_named(&self, language: &str, folder: &str, stem: &str) -> Result<(String, Arc<Localisation>), Failure> {
+    fn file_named(
+        &self,
+        language: &str,
+        folder: &str,
+        stem: &str,
+    ) -> Result<(String, Arc<Localisation>), Failure> {
         let mut stem = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_ascii_lowercase();
         loop {
             let path = format!("localisation/{language}/{folder}{stem}_l_{language}.yml");
             match self.snapshot.find(&path).map(|file| Source::read(self.snapshot, file)).transpose()? {
-                Some(source) if source.file.is_own() && source.bytes().starts_with(BOM) && source.localisation().language().is_some() => {
+                Some(source)
+                    if source.file.is_own()
+                        && source.bytes().starts_with(BOM)
+                        && source.localisation().language().is_some() =>
+                {
                     return Ok((source.file.path.to_string(), source.localisation()));
                 }
                 Some(_) => stem += "_mod",
                 None => {
-                    let empty = Localisation::empty_file(language, crate::sources::usual_newline(self.snapshot, &path));
+                    let empty = Localisation::empty_file(
+                        language,
+                        crate::sources::usual_newline(self.snapshot, &path),
+                    );
                     return Ok((self.snapshot.own_path(&path), Arc::new(Localisation::parse(empty))));
                 }
             }

@@ -12,7 +12,11 @@ impl Workbench {
         let named = |root: PathBuf| Folder { name: mod_name(&root), ..folder(&root) };
         Ok(AppState {
             version: env!("CARGO_PKG_VERSION").into(),
-            workspaces: self.sessions().iter().map(|session| self.describe(session)).collect::<Result<_, _>>()?,
+            workspaces: self
+                .sessions()
+                .iter()
+                .map(|session| self.describe(session))
+                .collect::<Result<_, _>>()?,
             recent: recent::folders(self.state_root()).into_iter().map(named).collect(),
             adapter: self.adapter.get().cloned().unwrap_or(Adapter::Starting),
             policy: self.own_policy(),
@@ -28,9 +32,14 @@ impl Workbench {
         let start = path.map(PathBuf::from).or_else(Home::of_user).unwrap_or_else(|| ".".into());
         let current = Workspace::canonical_root(&start)?;
         let entries = std::fs::read_dir(&current).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut children: Vec<Folder> = entries.filter(|path| path.is_dir()).take(MAX_BROWSED).map(|path| folder(&path)).collect();
+        let mut children: Vec<Folder> =
+            entries.filter(|path| path.is_dir()).take(MAX_BROWSED).map(|path| folder(&path)).collect();
         children.sort_by_cached_key(|child| (child.name.starts_with('.'), child.name.to_lowercase()));
-        Ok(Folders { current: folder(&current), parent: current.parent().map(|parent| parent.display().to_string()), children })
+        Ok(Folders {
+            current: folder(&current),
+            parent: current.parent().map(|parent| parent.display().to_string()),
+            children,
+        })
     }
 
     pub fn rescan(&self) -> Result<(), Failure> {

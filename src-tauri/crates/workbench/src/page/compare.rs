@@ -28,35 +28,66 @@ impl Workbench {
     pub fn compare(&self, workspace: String, subject: Subject) -> Result<Comparison, Failure> {
         let session = &*self.session(&workspace)?;
         match subject {
-            Subject::Proposal { id, revision, unticked, since } => self.compare_proposal(session, &id, revision, unticked, since),
+            Subject::Proposal { id, revision, unticked, since } => {
+                self.compare_proposal(session, &id, revision, unticked, since)
+            }
             Subject::History { id } => self.compare_entry(session, &id),
             Subject::Outside { id } => {
                 let (disk, files) = (session.disk()?, session.store.saved_files(id)?);
                 if files.is_empty() {
-                    return Err(Failure::new("DIFF_NOT_KEPT", "This edit is too old or too large to have been kept."));
+                    return Err(Failure::new(
+                        "DIFF_NOT_KEPT",
+                        "This edit is too old or too large to have been kept.",
+                    ));
                 }
-                let before = disk.with(files.iter().map(|file| (file.path.clone(), file.before.as_deref().map(Content::new))));
-                let after = disk.with(files.into_iter().map(|file| (file.path, file.after.map(Content::new))));
+                let before = disk.with(
+                    files.iter().map(|file| (file.path.clone(), file.before.as_deref().map(Content::new))),
+                );
+                let after =
+                    disk.with(files.into_iter().map(|file| (file.path, file.after.map(Content::new))));
                 self.comparison(session, &before, &after, &[])
             }
             Subject::Commit { id } => {
                 let disk = session.disk()?;
-                self.comparison(session, &disk.with(git::overlay_of_commit(session.files.root(), &id, &disk)?), &disk.with([]), &[])
+                self.comparison(
+                    session,
+                    &disk.with(git::overlay_of_commit(session.files.root(), &id, &disk)?),
+                    &disk.with([]),
+                    &[],
+                )
             }
         }
     }
 
-    pub fn file_diff(&self, workspace: String, before: u32, after: u32, path: String) -> Result<FileDiff, Failure> {
+    pub fn file_diff(
+        &self,
+        workspace: String,
+        before: u32,
+        after: u32,
+        path: String,
+    ) -> Result<FileDiff, Failure> {
         let session = self.session(&workspace)?;
         let differences = session.snapshots.get(before)?.differences(&session.snapshots.get(after)?)?;
         let unchanged = Difference { path, before: None, after: None };
-        self.diff(differences.iter().find(|difference| difference.path == unchanged.path).unwrap_or(&unchanged))
+        self.diff(
+            differences.iter().find(|difference| difference.path == unchanged.path).unwrap_or(&unchanged),
+        )
     }
 
-    pub(crate) fn select_part(&self, session: &Session, standing: &Standing, revision: u32, unticked: &[String]) -> Result<Selected, Failure> {
+    pub(crate) fn select_part(
+        &self,
+        session: &Session,
+        standing: &Standing,
+        revision: u32,
+        unticked: &[String],
+    ) -> Result<Selected, Failure> {
         let Standing { proposal, base, stacked_on, .. } = standing;
         if !(1..=proposal.latest_revision()).contains(&revision) {
-            return Err(Failure::invalid(format!("{} has revisions 1 to {}.", proposal.id, proposal.latest_revision())));
+            return Err(Failure::invalid(format!(
+                "{} has revisions 1 to {}.",
+                proposal.id,
+                proposal.latest_revision()
+            )));
         }
         let whole = self.replay_what_applies(session, base, Batch::of(proposal.unwritten(revision)));
         let all = self.change_list(base, &whole.draft.snapshot, &whole.draft.renames)?;
@@ -64,7 +95,8 @@ impl Workbench {
         let kept = self.change_list(base, &part.draft.snapshot, &part.draft.renames)?;
         let judgement = self.judge(base, &part.draft.snapshot, &part.draft.renames)?;
 
-        let mut remaining: BTreeMap<&String, &Change> = kept.changes.iter().map(|change| (&change.id, change)).collect();
+        let mut remaining: BTreeMap<&String, &Change> =
+            kept.changes.iter().map(|change| (&change.id, change)).collect();
         let (mut changes, mut left_out) = (Vec::new(), Vec::new());
         for change in &all.changes {
             let as_kept = remaining.remove(&change.id);
@@ -76,18 +108,38 @@ impl Workbench {
         let obstacle = match () {
             () if proposal.trial.is_some() => Some("It is being tried. Keep it or revert it first.".into()),
             () if proposal.stale.is_some() => proposal.stale.as_ref().map(|reason| {
-                format!("{reason} It applies again if that is undone. Otherwise reject it, and ask for a new one.")
+                format!(
+                    "{reason} It applies again if that is undone. Otherwise reject it, and ask for a new one."
+                )
             }),
-            () if !stacked_on.is_empty() => Some("It builds on an earlier proposal of this agent. Approve that one first.".into()),
-            () if judgement.differences.is_empty() && left_out.is_empty() => Some("It changes nothing. Reject it to close it.".into()),
-            () if judgement.differences.is_empty() => Some("Nothing is ticked. Tick a change, or reject the proposal.".into()),
-            () => judgement.objection().map(|objection| format!("What is ticked cannot stand alone. {objection}")),
+            () if !stacked_on.is_empty() => {
+                Some("It builds on an earlier proposal of this agent. Approve that one first.".into())
+            }
+            () if judgement.differences.is_empty() && left_out.is_empty() => {
+                Some("It changes nothing. Reject it to close it.".into())
+            }
+            () if judgement.differences.is_empty() => {
+                Some("Nothing is ticked. Tick a change, or reject the proposal.".into())
+            }
+            () => judgement
+                .objection()
+                .map(|objection| format!("What is ticked cannot stand alone. {objection}")),
         };
         Ok(Selected { part, changes, left_out, obstacle })
     }
 
-    fn compare_proposal(&self, session: &Session, id: &str, revision: u32, unticked: Vec<String>, since: Option<u32>) -> Result<Comparison, Failure> {
-        let open = self.standings(session, &session.lock()?)?.into_iter().find(|standing| standing.proposal.id == id);
+    fn compare_proposal(
+        &self,
+        session: &Session,
+        id: &str,
+        revision: u32,
+        unticked: Vec<String>,
+        since: Option<u32>,
+    ) -> Result<Comparison, Failure> {
+        let open = self
+            .standings(session, &session.lock()?)?
+            .into_iter()
+            .find(|standing| standing.proposal.id == id);
         let standing = match open {
             Some(standing) => standing,
             None => {
@@ -101,12 +153,15 @@ impl Workbench {
             return self.compare_entry(session, entry);
         }
         if let Some(since) = since {
-            let [earlier, later] = [since.min(revision), revision].map(|last| self.replay_what_applies(session, base, Batch::of(proposal.unwritten(last))).draft);
+            let [earlier, later] = [since.min(revision), revision].map(|last| {
+                self.replay_what_applies(session, base, Batch::of(proposal.unwritten(last))).draft
+            });
             let renames = later.renames.get(earlier.renames.len()..).unwrap_or_default();
             return self.comparison(session, &earlier.snapshot, &later.snapshot, renames);
         }
 
-        let Selected { part, changes, left_out, obstacle } = self.select_part(session, &standing, revision, &unticked)?;
+        let Selected { part, changes, left_out, obstacle } =
+            self.select_part(session, &standing, revision, &unticked)?;
         let (after, renames) = (&part.draft.snapshot, &part.draft.renames);
         let hash = hash_of(&self.judge(base, after, renames)?.differences);
         let is_open = proposal.status.is_open();
@@ -115,7 +170,12 @@ impl Workbench {
             changes,
             left_out: left_out.into_iter().map(|change| change.id).collect(),
             notes: part.draft.notes.clone(),
-            approval: (is_open && obstacle.is_none()).then(|| Approval { proposal: id.into(), revision, unticked, hash }),
+            approval: (is_open && obstacle.is_none()).then(|| Approval {
+                proposal: id.into(),
+                revision,
+                unticked,
+                hash,
+            }),
             obstacle: obstacle.filter(|_| is_open),
             ..self.comparison(session, base, after, renames)?
         })
@@ -123,7 +183,9 @@ impl Workbench {
 
     fn compare_entry(&self, session: &Session, id: &str) -> Result<Comparison, Failure> {
         let (disk, manifest) = (session.disk()?, session.journal.manifest(id)?);
-        let load = |blob: Option<Blob>| blob.map(|blob| session.journal.bytes(id, &blob.sha256).map(Content::new)).transpose();
+        let load = |blob: Option<Blob>| {
+            blob.map(|blob| session.journal.bytes(id, &blob.sha256).map(Content::new)).transpose()
+        };
         let (mut before, mut after) = (Vec::new(), Vec::new());
         for file in &manifest.files {
             before.push((file.path.clone(), load(file.before)?));
@@ -132,8 +194,15 @@ impl Workbench {
         self.comparison(session, &disk.with(before), &disk.with(after), &Note::of(&manifest)?.renames)
     }
 
-    fn comparison(&self, session: &Session, before: &Snapshot, after: &Snapshot, renames: &[(String, String)]) -> Result<Comparison, Failure> {
-        let (list, judgement) = (self.change_list(before, after, renames)?, self.judge(before, after, renames)?);
+    fn comparison(
+        &self,
+        session: &Session,
+        before: &Snapshot,
+        after: &Snapshot,
+        renames: &[(String, String)],
+    ) -> Result<Comparison, Failure> {
+        let (list, judgement) =
+            (self.change_list(before, after, renames)?, self.judge(before, after, renames)?);
         let handle = |snapshot: &Snapshot| session.snapshots.keep(snapshot.clone(), |a, b| a.id() == b.id());
         Ok(Comparison {
             before: handle(before),

@@ -21,7 +21,9 @@ impl Workbench {
     pub fn open_in_editor(&self, workspace: String, path: String, line: u32) -> Result<(), Failure> {
         let file = self.session(&workspace)?.disk()?.find_rooted(&path).filter(|file| is_text(&file.path));
         let Some(disk_path) = file.and_then(|file| file.layer.disk_path(&file.path)) else {
-            let message = format!("{path} is not a text file on disk. A proposal's new file exists once it is approved.");
+            let message = format!(
+                "{path} is not a text file on disk. A proposal's new file exists once it is approved."
+            );
             return Err(Failure::new("PATH_NOT_FOUND_IN_ROOTS", message));
         };
         let opened = match &self.settings.config.editor {
@@ -51,8 +53,15 @@ fn launch(command: &str, path: &Path, line: u32) -> std::io::Result<()> {
     if arguments.is_empty() {
         return Err(std::io::Error::other(format!("{command:?} is not a command")));
     }
-    let filled = arguments.iter().map(|word| word.replace("{line}", &line.to_string()).replace("{path}", &path.to_string_lossy()));
-    let mut child = Command::new(program).args(filled).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let filled = arguments
+        .iter()
+        .map(|word| word.replace("{line}", &line.to_string()).replace("{path}", &path.to_string_lossy()));
+    let mut child = Command::new(program)
+        .args(filled)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
     std::thread::spawn(move || child.wait());
     Ok(())
 }

@@ -11,7 +11,10 @@ const SHOWN_COMMITS: usize = 100;
 impl Workbench {
     pub fn history(&self, workspace: String) -> Result<History, Failure> {
         let listing = self.session(&workspace)?.journal.list()?;
-        let written = listing.manifests.iter().filter(|manifest| matches!(manifest.state, State::Applied | State::RolledBack));
+        let written = listing
+            .manifests
+            .iter()
+            .filter(|manifest| matches!(manifest.state, State::Applied | State::RolledBack));
         let trouble = |trouble: sandtable_journal::Trouble| Trouble {
             entry: trouble.id,
             message: trouble.message,
@@ -26,12 +29,17 @@ impl Workbench {
 
     pub fn undo(&self, workspace: String, entry: String) -> Result<HistoryEntry, Failure> {
         let session = self.session(&workspace)?;
-        history_entry(&session.turn_entry(&session.lock()?, &entry, &Author::person(), || session.journal.rollback(&entry, None))?)
+        history_entry(&session.turn_entry(&session.lock()?, &entry, &Author::person(), || {
+            session.journal.rollback(&entry, None)
+        })?)
     }
 
     pub fn redo(&self, workspace: String, entry: String) -> Result<HistoryEntry, Failure> {
         let session = self.session(&workspace)?;
-        history_entry(&session.turn_entry(&session.lock()?, &entry, &Author::person(), || session.journal.redo(&entry))?)
+        history_entry(
+            &session
+                .turn_entry(&session.lock()?, &entry, &Author::person(), || session.journal.redo(&entry))?,
+        )
     }
 
     pub fn settle_trouble(&self, workspace: String, entry: String, restore: bool) -> Result<(), Failure> {
@@ -50,6 +58,9 @@ impl Workbench {
             author: commit.author,
             committed_at: commit.seconds_since_1970.saturating_mul(1000),
         };
-        Ok(git::commits(self.session(&workspace)?.files.root(), SHOWN_COMMITS).into_iter().map(shown).collect())
+        Ok(git::commits(self.session(&workspace)?.files.root(), SHOWN_COMMITS)
+            .into_iter()
+            .map(shown)
+            .collect())
     }
 }

@@ -6,7 +6,9 @@ use sandtable_scene::{Filter, Pixels, Point, Scene, Viewport, damage};
 use sandtable_workspace::Snapshot;
 
 use crate::draft::Batch;
-use crate::wire::{HistoryEntry, Inspection, PixelsRequest, SceneInfo, SceneOptions, Selection, Usage, ViewSummary};
+use crate::wire::{
+    HistoryEntry, Inspection, PixelsRequest, SceneInfo, SceneOptions, Selection, Usage, ViewSummary,
+};
 use crate::write::{Target, history_entry};
 use crate::{Failure, Finding, Workbench};
 
@@ -29,7 +31,8 @@ impl Workbench {
         options: SceneOptions,
         previous: Option<u32>,
     ) -> Result<SceneInfo, Failure> {
-        let (scene, variants) = self.viewer(&view)?.1.scene(&self.snapshot(&workspace, snapshot)?, &view, &options)?;
+        let (scene, variants) =
+            self.viewer(&view)?.1.scene(&self.snapshot(&workspace, snapshot)?, &view, &options)?;
         let previous = previous.and_then(|handle| self.scenes.get(handle).ok());
         let [red, green, blue, _] = scene.background.0;
         Ok(SceneInfo {
@@ -39,7 +42,9 @@ impl Workbench {
             home: scene.home,
             grid: scene.grid,
             variants,
-            damage: previous.map(|previous| damage(&previous, &scene)).filter(|rects| rects.len() <= MAX_DAMAGE),
+            damage: previous
+                .map(|previous| damage(&previous, &scene))
+                .filter(|rects| rects.len() <= MAX_DAMAGE),
             handle: self.scenes.keep(Arc::new(scene), Arc::ptr_eq),
         })
     }
@@ -47,30 +52,60 @@ impl Workbench {
     pub fn pixels(&self, request: PixelsRequest) -> Result<Vec<u8>, Failure> {
         let PixelsRequest { scene, scale, x, y, width, height, only, without } = request;
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
-            return Err(Failure::new("RENDER_DIMENSIONS_BLOCKED", format!("A side must be from 1 to {MAX_SIDE} pixels.")));
+            return Err(Failure::new(
+                "RENDER_DIMENSIONS_BLOCKED",
+                format!("A side must be from 1 to {MAX_SIDE} pixels."),
+            ));
         }
         let scene = self.scenes.get(scene)?;
         let indices = |ids: Vec<String>| {
             let ids: HashSet<String> = ids.into_iter().collect();
             (0..scene.things.len()).filter(|&index| ids.contains(&scene.things[index].id)).collect()
         };
-        let filter = only.map(indices).map(Filter::Only).or(without.map(indices).map(Filter::Without)).unwrap_or_default();
+        let filter = only
+            .map(indices)
+            .map(Filter::Only)
+            .or(without.map(indices).map(Filter::Without))
+            .unwrap_or_default();
         Ok(self.render(&scene, &Viewport { scale, x, y, width, height }, &filter)?.rgba)
     }
 
-    pub fn inspect(&self, workspace: String, snapshot: Option<u32>, view: String, thing: String) -> Result<Inspection, Failure> {
+    pub fn inspect(
+        &self,
+        workspace: String,
+        snapshot: Option<u32>,
+        view: String,
+        thing: String,
+    ) -> Result<Inspection, Failure> {
         self.viewer(&view)?.1.inspect(&self.snapshot(&workspace, snapshot)?, &view, &thing)
     }
 
-    pub fn usages(&self, workspace: String, snapshot: Option<u32>, view: String, thing: String) -> Result<Vec<Usage>, Failure> {
+    pub fn usages(
+        &self,
+        workspace: String,
+        snapshot: Option<u32>,
+        view: String,
+        thing: String,
+    ) -> Result<Vec<Usage>, Failure> {
         Ok(self.viewer(&view)?.1.usages(&self.snapshot(&workspace, snapshot)?, &thing))
     }
 
-    pub fn findings(&self, workspace: String, snapshot: Option<u32>, view: String) -> Result<Vec<Finding>, Failure> {
+    pub fn findings(
+        &self,
+        workspace: String,
+        snapshot: Option<u32>,
+        view: String,
+    ) -> Result<Vec<Finding>, Failure> {
         self.viewer(&view)?.1.findings(&self.snapshot(&workspace, snapshot)?, &view)
     }
 
-    pub fn drop_thing(&self, workspace: String, view: String, thing: String, by: Point) -> Result<HistoryEntry, Failure> {
+    pub fn drop_thing(
+        &self,
+        workspace: String,
+        view: String,
+        thing: String,
+        by: Point,
+    ) -> Result<HistoryEntry, Failure> {
         let session = self.session(&workspace)?;
         let (area, viewer) = self.viewer(&view)?;
         let lock = session.lock()?;
@@ -80,7 +115,8 @@ impl Workbench {
             let prepared = self.prepare(&session, disk.recording(), &[batch])?;
             let reason = prepared.list.changes.first().map(|change| change.in_words());
             let note = prepared.note(area.name(), Author::person(), reason);
-            let target = Target { session: &session, files: &session.files, cancelled: &|| false, lock: &lock };
+            let target =
+                Target { session: &session, files: &session.files, cancelled: &|| false, lock: &lock };
             history_entry(&self.commit(target, &prepared, &note, "person".into())?)
         })
     }
@@ -93,8 +129,16 @@ impl Workbench {
         Ok(())
     }
 
-    pub(crate) fn render(&self, scene: &Scene, viewport: &Viewport, filter: &Filter) -> Result<Pixels, Failure> {
-        self.parts.renderer.render(scene, viewport, filter).map_err(|message| Failure::new("RENDER_FAILED", message))
+    pub(crate) fn render(
+        &self,
+        scene: &Scene,
+        viewport: &Viewport,
+        filter: &Filter,
+    ) -> Result<Pixels, Failure> {
+        self.parts
+            .renderer
+            .render(scene, viewport, filter)
+            .map_err(|message| Failure::new("RENDER_FAILED", message))
     }
 
     fn snapshot(&self, workspace: &str, handle: Option<u32>) -> Result<Snapshot, Failure> {

@@ -5,7 +5,8 @@ use sandtable_review::{Anchor, Comment, Proposal, Side};
 /// The verdict and the comments, to paste to an agent.
 pub(crate) fn feedback_text(proposal: &Proposal, comments: &[Comment]) -> String {
     let status = proposal.shown_status().in_words();
-    let mut text = format!("Sandtable proposal {} (revision {}): {status}.\n", proposal.id, proposal.latest_revision());
+    let mut text =
+        format!("Sandtable proposal {} (revision {}): {status}.\n", proposal.id, proposal.latest_revision());
     let _ = writeln!(text, "It was: {}", proposal.title());
     if let Some(problem) = proposal.problem() {
         let _ = writeln!(text, "{problem}");
@@ -24,7 +25,11 @@ pub(crate) fn feedback_text(proposal: &Proposal, comments: &[Comment]) -> String
             (Some(Anchor::Region { things, .. }), _) if things.is_empty() => " on an empty region".into(),
             (Some(Anchor::Region { things, .. }), _) => format!(" on the region with {}", things.join(", ")),
             (Some(Anchor::Line { path, line, side, text }), _) => {
-                format!(" on {path}:{line}{} `{}`", if *side == Side::Before { " (old)" } else { "" }, text.trim())
+                format!(
+                    " on {path}:{line}{} `{}`",
+                    if *side == Side::Before { " (old)" } else { "" },
+                    text.trim()
+                )
             }
             (None, Some(id)) => format!(" in reply to {id}"),
             (None, None) => String::new(),
@@ -32,7 +37,11 @@ pub(crate) fn feedback_text(proposal: &Proposal, comments: &[Comment]) -> String
         let _ = writeln!(text, "{}. {who}{about}: {}", comment.id, comment.text);
     }
     if proposal.status.is_open() && proposal.stale.is_none() {
-        let _ = writeln!(text, "\nTo revise it, rewrite with proposalId \"{}\", then call review_wait.", proposal.id);
+        let _ = writeln!(
+            text,
+            "\nTo revise it, rewrite with proposalId \"{}\", then call review_wait.",
+            proposal.id
+        );
     }
     text
 }

@@ -25,14 +25,21 @@ impl Session {
 
 pub(crate) fn not_found(id: &str) -> Failure {
     let id = words::shorten(id, 80);
-    Failure::new("PROPOSAL_NOT_FOUND", format!("There is no proposal {id:?}. List the proposals to see which there are."))
+    Failure::new(
+        "PROPOSAL_NOT_FOUND",
+        format!("There is no proposal {id:?}. List the proposals to see which there are."),
+    )
 }
 
 pub(crate) fn check_is_open(proposal: &Proposal) -> Result<(), Failure> {
     if proposal.status.is_open() {
         return Ok(());
     }
-    let message = format!("{} is already {}. Further changes need a new proposal.", proposal.id, proposal.status.in_words());
+    let message = format!(
+        "{} is already {}. Further changes need a new proposal.",
+        proposal.id,
+        proposal.status.in_words()
+    );
     Err(Failure::new("PROPOSAL_CLOSED", message))
 }
 

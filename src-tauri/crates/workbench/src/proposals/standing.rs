@@ -48,9 +48,13 @@ impl Workbench {
                 earlier.push(proposal.id.clone());
             }
             if proposal.stale != stale {
-                let text = stale.as_ref().map_or("It applies again".into(), |reason| format!("It is stale. {reason}"));
+                let text = stale
+                    .as_ref()
+                    .map_or("It applies again".into(), |reason| format!("It is stale. {reason}"));
                 if proposal.stale.is_some() != stale.is_some() {
-                    session.record(NewActivity::new(ActivityKind::Verdict, &proposal.author, text).about(&proposal.id));
+                    session.record(
+                        NewActivity::new(ActivityKind::Verdict, &proposal.author, text).about(&proposal.id),
+                    );
                     (proposal.is_unread, proposal.updated_at) = (true, now());
                 }
                 proposal.stale = stale;
@@ -62,7 +66,13 @@ impl Workbench {
     }
 
     /// The files as an agent sees them: with its own pending work on top, up to the proposal `through`.
-    pub(crate) fn agent_view(&self, session: &Session, standings: &[Standing], agent: &str, through: Option<&str>) -> Snapshot {
+    pub(crate) fn agent_view(
+        &self,
+        session: &Session,
+        standings: &[Standing],
+        agent: &str,
+        through: Option<&str>,
+    ) -> Snapshot {
         let mut view = None;
         for standing in standings.iter().filter(|standing| standing.is_of(agent, session)) {
             view = standing.agent_view.clone().or(view);
@@ -74,9 +84,18 @@ impl Workbench {
     }
 
     /// Other agents' proposals after which this one would be stale.
-    pub(crate) fn collisions(&self, session: &Session, standings: &[Standing], own: &Standing) -> Vec<Collision> {
-        let is_live = |standing: &&Standing| standing.proposal.stale.is_none() && standing.stacked_on.is_empty();
-        let rivals = standings.iter().filter(is_live).filter(|other| is_live(&own) && other.proposal.agent != own.proposal.agent);
+    pub(crate) fn collisions(
+        &self,
+        session: &Session,
+        standings: &[Standing],
+        own: &Standing,
+    ) -> Vec<Collision> {
+        let is_live =
+            |standing: &&Standing| standing.proposal.stale.is_none() && standing.stacked_on.is_empty();
+        let rivals = standings
+            .iter()
+            .filter(is_live)
+            .filter(|other| is_live(&own) && other.proposal.agent != own.proposal.agent);
         let collision = |other: &Standing| {
             let theirs = self.fit(session, &own.base, &other.proposal).ok()?;
             let reason = self.fit(session, &theirs, &own.proposal).err()?;
@@ -91,7 +110,8 @@ impl Workbench {
     fn fit(&self, session: &Session, base: &Snapshot, proposal: &Proposal) -> Result<Snapshot, String> {
         let batches = Batch::of(proposal.unwritten(proposal.latest_revision()));
         let draft = self.replay(session, base, &batches).map_err(|stop| stop.failure.message)?;
-        let judgement = self.judge(base, &draft.snapshot, &draft.renames).map_err(|failure| failure.message)?;
+        let judgement =
+            self.judge(base, &draft.snapshot, &draft.renames).map_err(|failure| failure.message)?;
         judgement.objection().map_or_else(|| Ok(draft.snapshot.clone()), Err)
     }
 }

@@ -11,7 +11,12 @@ use crate::write::{Note, Target, history_entry};
 use crate::{Failure, Workbench};
 
 impl Workbench {
-    pub fn approve(&self, workspace: String, approval: Approval, trial: bool) -> Result<HistoryEntry, Failure> {
+    pub fn approve(
+        &self,
+        workspace: String,
+        approval: Approval,
+        trial: bool,
+    ) -> Result<HistoryEntry, Failure> {
         let session = self.session(&workspace)?;
         let lock = session.lock()?;
         session.with_fresh_files(|| self.write_approved(&session, &lock, &approval, trial))
@@ -22,7 +27,12 @@ impl Workbench {
         let lock = session.lock()?;
         let mut proposal = session.open_proposal(&lock, &proposal)?;
         match proposal.trial.clone() {
-            None => return Err(Failure::new("PROPOSAL_NOT_ON_TRIAL", "This proposal is not being tried any more.")),
+            None => {
+                return Err(Failure::new(
+                    "PROPOSAL_NOT_ON_TRIAL",
+                    "This proposal is not being tried any more.",
+                ));
+            }
             Some(trial) if keep => {
                 proposal.trial = None;
                 proposal.keep(trial);
@@ -33,7 +43,12 @@ impl Workbench {
         Ok(session.store.save(&proposal)?)
     }
 
-    pub fn reject(&self, workspace: String, proposal: String, message: Option<String>) -> Result<(), Failure> {
+    pub fn reject(
+        &self,
+        workspace: String,
+        proposal: String,
+        message: Option<String>,
+    ) -> Result<(), Failure> {
         let session = self.session(&workspace)?;
         let lock = session.lock()?;
         let mut proposal = session.open_proposal(&lock, &proposal)?;
@@ -46,7 +61,12 @@ impl Workbench {
         Ok(())
     }
 
-    pub fn request_changes(&self, workspace: String, proposal: String, message: Option<String>) -> Result<(), Failure> {
+    pub fn request_changes(
+        &self,
+        workspace: String,
+        proposal: String,
+        message: Option<String>,
+    ) -> Result<(), Failure> {
         let session = self.session(&workspace)?;
         let lock = session.lock()?;
         let mut proposal = session.open_proposal(&lock, &proposal)?;
@@ -58,7 +78,13 @@ impl Workbench {
         Ok(())
     }
 
-    fn write_approved(&self, session: &Session, lock: &ReviewLock, approval: &Approval, is_trial: bool) -> Result<HistoryEntry, Failure> {
+    fn write_approved(
+        &self,
+        session: &Session,
+        lock: &ReviewLock,
+        approval: &Approval,
+        is_trial: bool,
+    ) -> Result<HistoryEntry, Failure> {
         let standings = self.standings(session, lock)?;
         check_is_open(&session.proposal(&approval.proposal)?)?;
         let standing = standings.iter().find(|standing| standing.proposal.id == approval.proposal);
@@ -117,12 +143,23 @@ impl Session {
 
     /// Brings a proposal in line with the journal, which a process may have changed just before it died,
     /// and in which a trial may have been undone.
-    pub(crate) fn mend_after_crash(&self, _lock: &ReviewLock, mut proposal: Proposal) -> Result<Proposal, Failure> {
-        let is_undone = |entry: &String| self.journal.manifest(entry).is_ok_and(|manifest| manifest.state == State::RolledBack);
+    pub(crate) fn mend_after_crash(
+        &self,
+        _lock: &ReviewLock,
+        mut proposal: Proposal,
+    ) -> Result<Proposal, Failure> {
+        let is_undone = |entry: &String| {
+            self.journal.manifest(entry).is_ok_and(|manifest| manifest.state == State::RolledBack)
+        };
         if let Some(writing) = proposal.writing.take() {
             self.journal.recover()?;
             self.refresh(sandtable_workspace::Scope::Bytes);
-            let mut applied = self.journal.list()?.manifests.into_iter().filter(|manifest| manifest.state == State::Applied);
+            let mut applied = self
+                .journal
+                .list()?
+                .manifests
+                .into_iter()
+                .filter(|manifest| manifest.state == State::Applied);
             if let Some(manifest) = applied.find(|manifest| manifest.note["token"] == *writing.token) {
                 proposal.finish_write(writing, manifest.id);
             }
@@ -143,13 +180,25 @@ impl Session {
         anchor: Option<Anchor>,
         reply_to: Option<u32>,
     ) -> Result<Comment, Failure> {
-        let text = checked_text("comment", Some(text))?.ok_or_else(|| Failure::invalid("The comment is empty. Write something."))?;
+        let text = checked_text("comment", Some(text))?
+            .ok_or_else(|| Failure::invalid("The comment is empty. Write something."))?;
         if let Some(id) = reply_to
             && !self.store.comments(&proposal.id)?.iter().any(|comment| comment.id == id)
         {
-            return Err(Failure::new("COMMENT_NOT_FOUND", format!("{} has no comment {id}. Answer one of its comments, or none.", proposal.id)));
+            return Err(Failure::new(
+                "COMMENT_NOT_FOUND",
+                format!("{} has no comment {id}. Answer one of its comments, or none.", proposal.id),
+            ));
         }
-        let comment = Comment { id: 0, author, text, anchor, reply_to, revision: proposal.latest_revision(), created_at: now() };
+        let comment = Comment {
+            id: 0,
+            author,
+            text,
+            anchor,
+            reply_to,
+            revision: proposal.latest_revision(),
+            created_at: now(),
+        };
         Ok(self.store.add_comment(&proposal.id, comment)?)
     }
 

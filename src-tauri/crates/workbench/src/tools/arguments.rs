@@ -11,7 +11,8 @@ pub type Arguments = serde_json::Map<String, Value>;
 /// The error names the argument at fault.
 pub fn parse<T: DeserializeOwned>(arguments: impl Into<Value>) -> Result<T, Failure> {
     serde_path_to_error::deserialize(arguments.into()).map_err(|error| {
-        let place = if error.path().iter().next().is_some() { format!("{}: ", error.path()) } else { String::new() };
+        let place =
+            if error.path().iter().next().is_some() { format!("{}: ", error.path()) } else { String::new() };
         let message = words::shorten(&format!("{place}{}", error.inner()), 600);
         Failure::invalid(format!("{message}. Correct the arguments, and call again."))
     })
@@ -21,7 +22,8 @@ pub fn parse<T: DeserializeOwned>(arguments: impl Into<Value>) -> Result<T, Fail
 pub(super) fn schema<T: JsonSchema>() -> Arguments {
     let plain = RecursiveTransform(|schema: &mut schemars::Schema| {
         let Some(schema) = schema.as_object_mut() else { return };
-        schema.retain(|key, value| !matches!(key.as_str(), "format" | "title" | "$schema") && !value.is_null());
+        schema
+            .retain(|key, value| !matches!(key.as_str(), "format" | "title" | "$schema") && !value.is_null());
         if let Some(Value::String(description)) = schema.get_mut("description") {
             *description = description.replace('\n', " ");
         }
@@ -38,7 +40,9 @@ pub(super) fn schema<T: JsonSchema>() -> Arguments {
             *types = only.clone();
         }
     });
-    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true).with_transform(plain);
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| settings.inline_subschemas = true)
+        .with_transform(plain);
     let mut schema = std::mem::take(settings.into_generator().into_root_schema_for::<T>().ensure_object());
     schema.shift_remove("description");
     schema.entry("properties").or_insert_with(|| Arguments::new().into());
@@ -47,7 +51,9 @@ pub(super) fn schema<T: JsonSchema>() -> Arguments {
 
 /// Adds the properties of `T`, all optional.
 pub(super) fn add_properties<T: JsonSchema>(to: &mut Arguments) {
-    if let (Some(Value::Object(to)), Some(Value::Object(more))) = (to.get_mut("properties"), schema::<T>().shift_remove("properties")) {
+    if let (Some(Value::Object(to)), Some(Value::Object(more))) =
+        (to.get_mut("properties"), schema::<T>().shift_remove("properties"))
+    {
         to.extend(more);
     }
 }

@@ -32,8 +32,22 @@ struct Describe {
 
 pub(super) fn tools() -> Vec<(Tool, Handler)> {
     vec![
-        (Tool::read::<List>("hoi4_artifact_list", "List artifacts", "Stored evidence, newest first: the checks and diff of each written change, and saved pictures. Read one as a resource."), list),
-        (Tool::read::<Describe>("hoi4_artifact_describe", "Describe an artifact", "An artifact's size, hash and provenance."), describe),
+        (
+            Tool::read::<List>(
+                "hoi4_artifact_list",
+                "List artifacts",
+                "Stored evidence, newest first: the checks and diff of each written change, and saved pictures. Read one as a resource.",
+            ),
+            list,
+        ),
+        (
+            Tool::read::<Describe>(
+                "hoi4_artifact_describe",
+                "Describe an artifact",
+                "An artifact's size, hash and provenance.",
+            ),
+            describe,
+        ),
     ]
 }
 
@@ -43,23 +57,43 @@ fn list(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     if !(1..=MAX_PAGE).contains(&limit) {
         return Err(Failure::invalid(format!("limit must be from 1 to {MAX_PAGE}.")));
     }
-    let links: Vec<_> = call.session.journal.artifacts().list()?.iter().map(|artifact| artifact_link(call.session, artifact)).collect();
+    let links: Vec<_> = call
+        .session
+        .journal
+        .artifacts()
+        .list()?
+        .iter()
+        .map(|artifact| artifact_link(call.session, artifact))
+        .collect();
     let page = Page::of(links.iter().map(|link| json!(link)), cursor.as_deref(), limit, Page::ROOM)?;
     let mut data = json!({ "count": links.len(), "returned": page.items.len() });
     if let Some(cursor) = page.next_cursor {
         data["nextCursor"] = json!(cursor);
     }
     let reply = Reply::new("ARTIFACT_LIST", format!("{}.", words::count(links.len(), "artifact")), data);
-    Ok(Reply { links: links.into_iter().filter(|link| page.items.iter().any(|item| item["uri"] == link.uri)).collect(), ..reply })
+    Ok(Reply {
+        links: links
+            .into_iter()
+            .filter(|link| page.items.iter().any(|item| item["uri"] == link.uri))
+            .collect(),
+        ..reply
+    })
 }
 
 fn describe(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let Describe { uri } = parse(arguments)?;
     let Address { target: Target::Artifact { sha256, provenance }, .. } = Address::parse(&uri)? else {
-        return Err(Failure::new("ARTIFACT_NOT_FOUND", "That address is not an artifact's. List the artifacts to see theirs."));
+        return Err(Failure::new(
+            "ARTIFACT_NOT_FOUND",
+            "That address is not an artifact's. List the artifacts to see theirs.",
+        ));
     };
     let artifact = call.session.journal.artifacts().describe(sha256, provenance)?;
-    let reply = Reply::new("ARTIFACT_DESCRIBE", &artifact.description, json!({ "artifact": describe_artifact(call.session, &artifact) }));
+    let reply = Reply::new(
+        "ARTIFACT_DESCRIBE",
+        &artifact.description,
+        json!({ "artifact": describe_artifact(call.session, &artifact) }),
+    );
     Ok(Reply { links: vec![artifact_link(call.session, &artifact)], ..reply })
 }
 
@@ -75,15 +109,32 @@ impl Call<'_> {
         }
         let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "_");
         let provenance = json!({ "code": reply.code, "scale": viewport.scale });
-        let new = NewArtifact { name, mime_type: "image/png".into(), description: reply.summary.clone(), provenance, bytes: png };
-        Ok(Reply { links: vec![artifact_link(self.session, &self.session.journal.artifacts().put(new)?)], ..reply })
+        let new = NewArtifact {
+            name,
+            mime_type: "image/png".into(),
+            description: reply.summary.clone(),
+            provenance,
+            bytes: png,
+        };
+        Ok(Reply {
+            links: vec![artifact_link(self.session, &self.session.journal.artifacts().put(new)?)],
+            ..reply
+        })
     }
 }
 
 fn encode(Pixels { width, height, rgba }: Pixels) -> Result<Vec<u8>, Failure> {
-    let rgb = rgba.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>().into_flattened();
+    let rgb = rgba
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .map(|&[red, green, blue, _]| [red, green, blue])
+        .collect::<Vec<_>>()
+        .into_flattened();
     let mut png = Vec::new();
     let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Level(2), FilterType::Sub);
     let written = encoder.write_image(&rgb, width, height, image::ExtendedColorType::Rgb8);
-    written.map(|()| png).map_err(|error| Failure::new("RENDER_FAILED", format!("The picture could not be encoded: {error}.")))
+    written
+        .map(|()| png)
+        .map_err(|error| Failure::new("RENDER_FAILED", format!("The picture could not be encoded: {error}.")))
 }

@@ -61,11 +61,23 @@ impl Effect {
 impl Tool {
     /// A tool that only reads, with arguments of type `T`.
     pub fn read<T: JsonSchema>(name: &'static str, title: &'static str, description: &'static str) -> Self {
-        Self { name, title, description, schema: schema::<T>, effect: Effect::Read, plan_name: None, only_under: None }
+        Self {
+            name,
+            title,
+            description,
+            schema: schema::<T>,
+            effect: Effect::Read,
+            plan_name: None,
+            only_under: None,
+        }
     }
 
     /// A tool whose outcome is a [`crate::Rewrite`]. The workbench adds `reason`, `dryRun` and the like.
-    pub fn rewrite<T: JsonSchema>(name: &'static str, title: &'static str, description: &'static str) -> Self {
+    pub fn rewrite<T: JsonSchema>(
+        name: &'static str,
+        title: &'static str,
+        description: &'static str,
+    ) -> Self {
         Self::read::<T>(name, title, description).with(Effect::Rewrite)
     }
 
@@ -82,7 +94,9 @@ impl Tool {
     }
 
     fn listing(&self, policy: Policy) -> Option<ToolListing> {
-        if self.only_under.is_some_and(|only| only != policy) || (self.effect.writes() && policy == Policy::ReadOnly) {
+        if self.only_under.is_some_and(|only| only != policy)
+            || (self.effect.writes() && policy == Policy::ReadOnly)
+        {
             return None;
         }
         let mut schema = (self.schema)();
@@ -126,14 +140,19 @@ impl Workbench {
 
     fn routes(&self) -> impl Iterator<Item = (Tool, Route<'_>)> {
         let own = |tools: Vec<(Tool, Handler)>| tools.into_iter().map(|(tool, run)| (tool, Route::Own(run)));
-        let of_areas = self.areas().flat_map(|area| area.tools().into_iter().map(move |tool| (tool, Route::Area(area))));
+        let of_areas =
+            self.areas().flat_map(|area| area.tools().into_iter().map(move |tool| (tool, Route::Area(area))));
         let rest = [review::tools(), pointing::tools(), transactions::tools(), artifacts::tools()];
         own(status::tools()).chain(of_areas).chain(rest.into_iter().flat_map(own))
     }
 
     /// The freest that any open workspace allows.
     fn listed_policy(&self) -> Policy {
-        self.sessions().iter().filter_map(|session| self.policy_in(session).ok()).max().unwrap_or(self.own_policy())
+        self.sessions()
+            .iter()
+            .filter_map(|session| self.policy_in(session).ok())
+            .max()
+            .unwrap_or(self.own_policy())
     }
 }
 
@@ -143,7 +162,9 @@ fn what_becomes_of_rewrites(policy: Policy) -> &'static str {
             "A rewrite becomes a proposal that a person reviews, and the disk is untouched until they approve it. Your \
              later reads and rewrites build on your pending work, so keep going, and call review_wait when you are done."
         }
-        Policy::Autonomous => "A rewrite is checked and then written at once. The person sees it, and can undo it.",
+        Policy::Autonomous => {
+            "A rewrite is checked and then written at once. The person sees it, and can undo it."
+        }
         Policy::Transactions => {
             "A rewrite only makes a plan. Read it with hoi4_transaction_diff, and write it with hoi4_transaction_apply."
         }

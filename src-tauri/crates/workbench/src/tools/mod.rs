@@ -41,7 +41,9 @@ pub(crate) struct Call<'a> {
 impl Workbench {
     /// Shows an agent as connected.
     pub fn greet(&self, agent: &Agent) {
-        for failure in self.sessions().iter().filter_map(|session| self.begin_call(session, agent, &|| false).err()) {
+        for failure in
+            self.sessions().iter().filter_map(|session| self.begin_call(session, agent, &|| false).err())
+        {
             tracing::warn!("{failure}");
         }
     }
@@ -69,7 +71,8 @@ impl Workbench {
             Err(failure) => return Some(Reply::from(failure).into_result(&session.id)),
         };
         let mut reply = call.run(&name, &tool, route, arguments).unwrap_or_else(|failure| {
-            let data = if tool.effect == Effect::Rewrite { json!({ "execution": "blocked" }) } else { json!({}) };
+            let data =
+                if tool.effect == Effect::Rewrite { json!({ "execution": "blocked" }) } else { json!({}) };
             Reply { data, ..failure.into() }
         });
         if !reply.is_in_feed {
@@ -84,13 +87,32 @@ impl Workbench {
     }
 
     /// Calls a rewrite under the policy `review`, whatever this process's is.
-    pub(crate) fn propose_as(&self, agent: &Agent, session: &Session, name: &str, arguments: Arguments) -> Result<(), Failure> {
-        let (tool, route) = self.route(name).ok_or_else(|| Failure::invalid(format!("There is no tool {name}.")))?;
-        let call = Call { workbench: self, session, agent, key: session.agent_key(agent)?, policy: Policy::Review, cancelled: &|| false };
+    pub(crate) fn propose_as(
+        &self,
+        agent: &Agent,
+        session: &Session,
+        name: &str,
+        arguments: Arguments,
+    ) -> Result<(), Failure> {
+        let (tool, route) =
+            self.route(name).ok_or_else(|| Failure::invalid(format!("There is no tool {name}.")))?;
+        let call = Call {
+            workbench: self,
+            session,
+            agent,
+            key: session.agent_key(agent)?,
+            policy: Policy::Review,
+            cancelled: &|| false,
+        };
         call.run(name, &tool, route, arguments)?.blockers.into_iter().next().map_or(Ok(()), Err)
     }
 
-    fn begin_call<'a>(&'a self, session: &'a Session, agent: &'a Agent, cancelled: &'a dyn Fn() -> bool) -> Result<Call<'a>, Failure> {
+    fn begin_call<'a>(
+        &'a self,
+        session: &'a Session,
+        agent: &'a Agent,
+        cancelled: &'a dyn Fn() -> bool,
+    ) -> Result<Call<'a>, Failure> {
         let (key, policy) = (session.agent_key(agent)?, self.policy_in(session)?);
         // A full disk must not stop an agent from reading.
         if let Err(failure) = session.note_presence(agent, &key, policy) {
@@ -101,11 +123,14 @@ impl Workbench {
 
     fn session_for(&self, workspace: Option<&Value>, arguments: &Arguments) -> Result<Arc<Session>, Failure> {
         if let Some(id) = workspace {
-            return self.session(id.as_str().ok_or_else(|| Failure::invalid("workspaceId must be a string."))?);
+            return self
+                .session(id.as_str().ok_or_else(|| Failure::invalid("workspaceId must be a string."))?);
         }
         let mut sessions = self.sessions();
         let proposal = arguments.get("proposalId").and_then(Value::as_str);
-        if let Some(owner) = proposal.and_then(|id| sessions.iter().position(|session| session.proposal(id).is_ok())) {
+        if let Some(owner) =
+            proposal.and_then(|id| sessions.iter().position(|session| session.proposal(id).is_ok()))
+        {
             return Ok(sessions.swap_remove(owner));
         }
         match &sessions[..] {
@@ -117,7 +142,10 @@ impl Workbench {
             )),
             several => {
                 let ids: Vec<&str> = several.iter().map(|session| session.id.as_str()).collect();
-                Err(Failure::new("WORKSPACE_CONTEXT_AMBIGUOUS", format!("Several mods are open. Give workspaceId: {}.", ids.join(", "))))
+                Err(Failure::new(
+                    "WORKSPACE_CONTEXT_AMBIGUOUS",
+                    format!("Several mods are open. Give workspaceId: {}.", ids.join(", ")),
+                ))
             }
         }
     }
@@ -145,7 +173,13 @@ impl Call<'_> {
         }
     }
 
-    fn ask(&self, area: &dyn Area, tool: &str, arguments: Arguments, snapshot: &Snapshot) -> Result<Outcome, Failure> {
+    fn ask(
+        &self,
+        area: &dyn Area,
+        tool: &str,
+        arguments: Arguments,
+        snapshot: &Snapshot,
+    ) -> Result<Outcome, Failure> {
         area.call(tool, arguments, &Context { snapshot, config: &self.workbench.settings.config })
     }
 
@@ -163,7 +197,10 @@ impl Call<'_> {
         if self.policy == Policy::Transactions {
             return Ok(());
         }
-        let message = format!("The policy here is {}, which has no transactions. Call the rewrite tool instead.", self.policy.name());
+        let message = format!(
+            "The policy here is {}, which has no transactions. Call the rewrite tool instead.",
+            self.policy.name()
+        );
         Err(Failure::new("WRITE_POLICY_DISABLED", message))
     }
 }

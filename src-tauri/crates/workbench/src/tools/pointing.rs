@@ -35,9 +35,21 @@ struct Show {
 
 pub(super) fn tools() -> Vec<(Tool, Handler)> {
     vec![
-        (Tool::read::<Selected>("view_selection", "Read the selection", "What the person is looking at and has selected, with ids and positions."), selection),
         (
-            Tool::read::<Show>("view_show", "Show", "Brings things into the person's view. If they are busy, it is offered to them instead.").with(Effect::Talk),
+            Tool::read::<Selected>(
+                "view_selection",
+                "Read the selection",
+                "What the person is looking at and has selected, with ids and positions.",
+            ),
+            selection,
+        ),
+        (
+            Tool::read::<Show>(
+                "view_show",
+                "Show",
+                "Brings things into the person's view. If they are busy, it is offered to them instead.",
+            )
+            .with(Effect::Talk),
             show,
         ),
     ]
@@ -46,16 +58,22 @@ pub(super) fn tools() -> Vec<(Tool, Handler)> {
 fn selection(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let Selected { cursor } = parse(arguments)?;
     let is_shown = call.session.is_shown();
-    let Selection { view, things, proposal } = call.session.store.setting(SELECTION)?.filter(|_| is_shown).unwrap_or_default();
+    let Selection { view, things, proposal } =
+        call.session.store.setting(SELECTION)?.filter(|_| is_shown).unwrap_or_default();
     let snapshot = call.view()?;
-    let found: Vec<Value> = things.iter().filter_map(|thing| call.find(&snapshot, view.as_deref(), thing)).map(|(_, facts)| facts).collect();
+    let found: Vec<Value> = things
+        .iter()
+        .filter_map(|thing| call.find(&snapshot, view.as_deref(), thing))
+        .map(|(_, facts)| facts)
+        .collect();
     let summary = match found.len() {
         _ if !is_shown => "No window is open, so nothing is selected.".into(),
         0 => "Nothing is selected. Ask the person to click what they mean.".into(),
         _ => format!("Selected: {}.", words::some_of(found.iter().filter_map(|facts| facts["id"].as_str()))),
     };
     let proposal = proposal.filter(|id| call.own_proposal(id).is_ok());
-    let mut data = json!({ "windowOpen": is_shown, "view": view, "proposalId": proposal, "count": found.len() });
+    let mut data =
+        json!({ "windowOpen": is_shown, "view": view, "proposalId": proposal, "count": found.len() });
     Page::of(found, cursor.as_deref(), usize::MAX, Page::ROOM)?.put(&mut data, "selection");
     Ok(Reply::new("VIEW_SELECTION", summary, data))
 }
@@ -71,13 +89,20 @@ fn show(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
         let holder = call.find(&snapshot, view.as_deref(), id).map(|(holder, _)| holder);
         if holder.is_none() || (view.is_some() && holder != view) {
             let place = view.map(|view| format!(" in {view}")).unwrap_or_default();
-            return Err(Failure::new("THING_NOT_FOUND", format!("There is no {id:?}{place}. Give the ids of things in one view.")));
+            return Err(Failure::new(
+                "THING_NOT_FOUND",
+                format!("There is no {id:?}{place}. Give the ids of things in one view."),
+            ));
         }
         view = holder;
     }
     let view = view.ok_or_else(|| Failure::invalid("Give ids, a view, or both."))?;
     let is_shown = call.session.is_shown();
-    let summary = if is_shown { format!("Offered {} to the person.", if ids.is_empty() { view.clone() } else { words::some_of(&ids) }) } else { "No window is open, so nothing was shown.".into() };
+    let summary = if is_shown {
+        format!("Offered {} to the person.", if ids.is_empty() { view.clone() } else { words::some_of(&ids) })
+    } else {
+        "No window is open, so nothing was shown.".into()
+    };
     let message = message.map(|message| words::shorten(message.trim(), 300));
     let (workspace, agent) = (call.session.id.clone(), call.agent.author().name);
     call.session.store.signal(&Event::Show { workspace, agent, view: view.clone(), things: ids, message })?;
@@ -95,9 +120,13 @@ impl Call<'_> {
 
     /// By its id, with or without its area.
     fn view_named(&self, snapshot: &Snapshot, name: &str) -> Result<String, Failure> {
-        let ids: Vec<String> = self.viewers().flat_map(|viewer| viewer.views(snapshot)).map(|view| view.id).collect();
-        let found = ids.iter().find(|id| *id == name || id.split_once(':').is_some_and(|(_, own)| own == name));
+        let ids: Vec<String> =
+            self.viewers().flat_map(|viewer| viewer.views(snapshot)).map(|view| view.id).collect();
+        let found =
+            ids.iter().find(|id| *id == name || id.split_once(':').is_some_and(|(_, own)| own == name));
         let hint = || words::suggestion(name, ids.iter().map(String::as_str));
-        found.cloned().ok_or_else(|| Failure::new("VIEW_NOT_FOUND", format!("There is no view {name:?}.{}", hint())))
+        found
+            .cloned()
+            .ok_or_else(|| Failure::new("VIEW_NOT_FOUND", format!("There is no view {name:?}.{}", hint())))
     }
 }

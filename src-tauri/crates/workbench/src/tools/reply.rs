@@ -84,10 +84,20 @@ impl Reply {
     fn envelope(&mut self, workspace: &str) -> Value {
         let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         let passed = errors == 0 && self.blockers.is_empty();
-        let check = json!({ "id": "no_errors", "passed": errors == 0, "message": words::count(errors, "error") });
+        let check =
+            json!({ "id": "no_errors", "passed": errors == 0, "message": words::count(errors, "error") });
         let lists = [&mut self.files_scanned, &mut self.proposed_files, &mut self.changed_files];
-        let is_cut = lists.into_iter().map(|files| files.drain(files.len().min(MAX_LISTED_FILES)..).count()).sum::<usize>() > 0;
-        let cut = is_cut.then(|| notice("MCP_INLINE_FILES_TRUNCATED", format!("Only the first {MAX_LISTED_FILES} files are listed.")));
+        let is_cut = lists
+            .into_iter()
+            .map(|files| files.drain(files.len().min(MAX_LISTED_FILES)..).count())
+            .sum::<usize>()
+            > 0;
+        let cut = is_cut.then(|| {
+            notice(
+                "MCP_INLINE_FILES_TRUNCATED",
+                format!("Only the first {MAX_LISTED_FILES} files are listed."),
+            )
+        });
         let mut envelope = json!({
             "status": self.status,
             "code": self.code,
@@ -127,8 +137,18 @@ impl Page {
     pub const ROOM: usize = 20_000;
 
     /// At most `limit` items and about `room` characters, but at least one item.
-    pub fn of(items: impl IntoIterator<Item = Value>, cursor: Option<&str>, limit: usize, room: usize) -> Result<Self, Failure> {
-        let invalid = |_| Failure::new("CURSOR_INVALID", "That cursor is not one of ours. Pass nextCursor on as it came, or leave it out.");
+    pub fn of(
+        items: impl IntoIterator<Item = Value>,
+        cursor: Option<&str>,
+        limit: usize,
+        room: usize,
+    ) -> Result<Self, Failure> {
+        let invalid = |_| {
+            Failure::new(
+                "CURSOR_INVALID",
+                "That cursor is not one of ours. Pass nextCursor on as it came, or leave it out.",
+            )
+        };
         let start: usize = cursor.map_or(Ok(0), str::parse).map_err(invalid)?;
         let (mut page, mut used) = (Self { items: Vec::new(), next_cursor: None }, 0);
         for item in items.into_iter().skip(start) {
@@ -159,7 +179,8 @@ impl Page {
 fn diagnostics(findings: &[Finding], room: usize, notices: Value) -> Value {
     let mut shown = Page::start(findings.iter().map(|finding| json!(finding)), room);
     if shown.len() < findings.len() {
-        let message = format!("{} of {} findings are listed, the gravest first.", shown.len(), findings.len());
+        let message =
+            format!("{} of {} findings are listed, the gravest first.", shown.len(), findings.len());
         shown.push(notice("MCP_INLINE_COLLECTIONS_TRUNCATED", message));
     }
     shown.extend(notices.as_array().into_iter().flatten().cloned());

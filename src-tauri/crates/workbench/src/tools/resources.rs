@@ -51,13 +51,25 @@ impl<'a> Address<'a> {
         let (workspace, target) = match parts[..] {
             [workspace, "summary"] => (workspace, Target::Summary),
             [workspace, "transaction", id] => (workspace, Target::Transaction(id)),
-            [workspace, "artifact", sha256, provenance, _name] => (workspace, Target::Artifact { sha256, provenance }),
+            [workspace, "artifact", sha256, provenance, _name] => {
+                (workspace, Target::Artifact { sha256, provenance })
+            }
             _ => {
-                let message = format!("There is no resource {:?}. Use an address that a tool gave.", words::shorten(uri, 200));
+                let message = format!(
+                    "There is no resource {:?}. Use an address that a tool gave.",
+                    words::shorten(uri, 200)
+                );
                 return Err(Failure::new("ARTIFACT_NOT_FOUND", message));
             }
         };
-        let mut address = Self { target, workspace, without_query, offset: 0, length: MAX_READ_BYTES, wants_metadata: false };
+        let mut address = Self {
+            target,
+            workspace,
+            without_query,
+            offset: 0,
+            length: MAX_READ_BYTES,
+            wants_metadata: false,
+        };
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
             match (key, value.parse()) {
@@ -66,7 +78,9 @@ impl<'a> Address<'a> {
                 ("metadata", _) if value == "manifest" => address.wants_metadata = true,
                 _ => {
                     let pair = words::shorten(pair, 80);
-                    let message = format!("{pair:?} is not understood. Use offset=0 and up, length=1 to {MAX_READ_BYTES}, or metadata=manifest.");
+                    let message = format!(
+                        "{pair:?} is not understood. Use offset=0 and up, length=1 to {MAX_READ_BYTES}, or metadata=manifest."
+                    );
                     return Err(Failure::new("ARTIFACT_RANGE_INVALID", message));
                 }
             }
@@ -77,7 +91,10 @@ impl<'a> Address<'a> {
     fn range_of(&self, json: &Value) -> Result<Resource, Failure> {
         let whole = serde_json::to_vec_pretty(json)?;
         let Some(rest) = usize::try_from(self.offset).ok().and_then(|offset| whole.get(offset..)) else {
-            return Err(Failure::new("ARTIFACT_RANGE_INVALID", format!("The offset is past the end, which is at {}.", whole.len())));
+            return Err(Failure::new(
+                "ARTIFACT_RANGE_INVALID",
+                format!("The offset is past the end, which is at {}.", whole.len()),
+            ));
         };
         Ok(self.resource(JSON, rest[..rest.len().min(self.length as usize)].to_vec(), whole.len() as u64))
     }
@@ -94,20 +111,37 @@ impl<'a> Address<'a> {
             "continuationUri": (end < total).then(|| format!("{}?offset={end}&length={}", self.without_query, self.length)),
         });
         let body = match is_complete && (mime_type == JSON || mime_type.starts_with("text/")) {
-            true => String::from_utf8(bytes).map_or_else(|error| ResourceBody::Blob(error.into_bytes()), ResourceBody::Text),
+            true => String::from_utf8(bytes)
+                .map_or_else(|error| ResourceBody::Blob(error.into_bytes()), ResourceBody::Text),
             false => ResourceBody::Blob(bytes),
         };
-        Resource { mime_type: mime_type.into(), body, meta: Arguments::from_iter([(RANGE_KEY.into(), range)]) }
+        Resource {
+            mime_type: mime_type.into(),
+            body,
+            meta: Arguments::from_iter([(RANGE_KEY.into(), range)]),
+        }
     }
 }
 
 impl Workbench {
     pub fn resources(&self, _agent: &Agent) -> Vec<Link> {
         let of_session = |session: &Session| -> Vec<Link> {
-            let size = status::describe(self, session).and_then(|json| Ok(serde_json::to_vec_pretty(&json)?)).map_or(0, |json| json.len());
-            let summary = Link { uri: format!("{PREFIX}{}/summary", session.id), name: session.name.clone(), mime_type: JSON.into(), size: size as u64 };
+            let size = status::describe(self, session)
+                .and_then(|json| Ok(serde_json::to_vec_pretty(&json)?))
+                .map_or(0, |json| json.len());
+            let summary = Link {
+                uri: format!("{PREFIX}{}/summary", session.id),
+                name: session.name.clone(),
+                mime_type: JSON.into(),
+                size: size as u64,
+            };
             let artifacts = session.journal.artifacts().list().unwrap_or_default();
-            [summary].into_iter().chain(artifacts.iter().take(LISTED_ARTIFACTS).map(|artifact| artifact_link(session, artifact))).collect()
+            [summary]
+                .into_iter()
+                .chain(
+                    artifacts.iter().take(LISTED_ARTIFACTS).map(|artifact| artifact_link(session, artifact)),
+                )
+                .collect()
         };
         self.sessions().iter().flat_map(|session| of_session(session)).collect()
     }
@@ -124,7 +158,11 @@ impl Workbench {
                 name: "transaction",
                 description: "The manifest of a planned or written change.",
             },
-            ResourceTemplate { uri_template: "hoi4-agent://workspace/{workspaceId}/summary", name: "summary", description: "A workspace's layers and policy." },
+            ResourceTemplate {
+                uri_template: "hoi4-agent://workspace/{workspaceId}/summary",
+                name: "summary",
+                description: "A workspace's layers and policy.",
+            },
         ]
     }
 
@@ -139,7 +177,8 @@ impl Workbench {
                 json["planHash"] = json!(manifest.plan_hash);
                 json["files"] = manifest.files.iter().map(transactions::describe_file).collect();
                 json["operations"] = manifest.note["changes"].clone();
-                json["artifacts"] = manifest.evidence.iter().map(|artifact| describe_artifact(session, artifact)).collect();
+                json["artifacts"] =
+                    manifest.evidence.iter().map(|artifact| describe_artifact(session, artifact)).collect();
                 address.range_of(&json)
             }
             Target::Artifact { sha256, provenance } => {
@@ -148,7 +187,11 @@ impl Workbench {
                 if address.wants_metadata {
                     return address.range_of(&describe_artifact(session, &artifact));
                 }
-                Ok(address.resource(&artifact.mime_type, artifacts.read(sha256, provenance, address.offset, address.length)?, artifact.size))
+                Ok(address.resource(
+                    &artifact.mime_type,
+                    artifacts.read(sha256, provenance, address.offset, address.length)?,
+                    artifact.size,
+                ))
             }
         }
     }

@@ -57,10 +57,29 @@ pub(super) fn tools() -> Vec<(Tool, Handler)> {
         partly_approved, changes_requested, rejected, withdrawn, stale or failed) and the comments, each with the ids of \
         what it is pinned to. While it is pending, call again with the cursor. On changes_requested, rewrite with its proposalId.";
     let tools: [(Tool, Handler); 4] = [
-        (Tool::read::<List>("review_list", "List proposals", "Your proposals and their statuses, the open ones first."), list),
+        (
+            Tool::read::<List>(
+                "review_list",
+                "List proposals",
+                "Your proposals and their statuses, the open ones first.",
+            ),
+            list,
+        ),
         (Tool::read::<Wait>("review_wait", "Wait for review", wait_description), wait),
-        (Tool::read::<Answer>("review_reply", "Reply", "Answers a comment, or adds one to your proposal.").with(Effect::Talk), reply),
-        (Tool::read::<Withdraw>("review_withdraw", "Withdraw", "Takes back a proposal of yours that is not decided.").with(Effect::Talk), withdraw),
+        (
+            Tool::read::<Answer>("review_reply", "Reply", "Answers a comment, or adds one to your proposal.")
+                .with(Effect::Talk),
+            reply,
+        ),
+        (
+            Tool::read::<Withdraw>(
+                "review_withdraw",
+                "Withdraw",
+                "Takes back a proposal of yours that is not decided.",
+            )
+            .with(Effect::Talk),
+            withdraw,
+        ),
     ];
     tools.into_iter().map(|(tool, run)| (tool.only_under(Policy::Review), run)).collect()
 }
@@ -68,24 +87,33 @@ pub(super) fn tools() -> Vec<(Tool, Handler)> {
 fn list(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let List { cursor } = parse(arguments)?;
     let standings = call.workbench.standings(call.session, &call.session.lock()?)?;
-    let open: Vec<_> = standings.iter().rev().filter(|standing| standing.proposal.agent == call.key).collect();
+    let open: Vec<_> =
+        standings.iter().rev().filter(|standing| standing.proposal.agent == call.key).collect();
     let of_open = open.iter().map(|standing| {
         let mut described = describe(&standing.proposal);
         described["stackedOn"] = json!(standing.stacked_on);
-        described["collides"] = json!(!call.workbench.collisions(call.session, &standings, standing).is_empty());
+        described["collides"] =
+            json!(!call.workbench.collisions(call.session, &standings, standing).is_empty());
         described
     });
     let decided = call.session.store.decided_proposals(Some(&call.key), LISTED_DECIDED)?;
     let mut data = json!({ "windowOpen": call.session.is_shown() });
-    Page::of(of_open.chain(decided.iter().map(describe)), cursor.as_deref(), usize::MAX, Page::ROOM)?.put(&mut data, "proposals");
+    Page::of(of_open.chain(decided.iter().map(describe)), cursor.as_deref(), usize::MAX, Page::ROOM)?
+        .put(&mut data, "proposals");
     Ok(Reply::new("REVIEW_LIST", format!("{} open, {} decided.", open.len(), decided.len()), data))
 }
 
 fn wait(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let Wait { proposal_id: id, timeout_seconds, cursor } = parse(arguments)?;
-    let invalid = |_| Failure::new("CURSOR_INVALID", "That cursor is not one of ours. Pass on the one that review_wait gave.");
+    let invalid = |_| {
+        Failure::new(
+            "CURSOR_INVALID",
+            "That cursor is not one of ours. Pass on the one that review_wait gave.",
+        )
+    };
     let cursor: Option<u32> = cursor.map(|cursor| cursor.parse()).transpose().map_err(invalid)?;
-    let deadline = Instant::now() + Duration::from_secs_f64(timeout_seconds.unwrap_or(f64::MAX).clamp(0.0, LONGEST_WAIT_SECONDS));
+    let deadline = Instant::now()
+        + Duration::from_secs_f64(timeout_seconds.unwrap_or(f64::MAX).clamp(0.0, LONGEST_WAIT_SECONDS));
     let session = call.session;
     loop {
         let news = || Ok::<_, Failure>((session.store.stamp()?, session.files.settled_snapshot().id()));
@@ -94,8 +122,14 @@ fn wait(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
         call.workbench.standings(session, &lock)?;
         let mut proposal = call.own_proposal(&id)?;
         let comments = session.store.comments(&id)?;
-        let has_comment = comments.iter().any(|comment| !comment.author.is_agent && comment.id > cursor.unwrap_or(proposal.read_comment));
-        if proposal.shown_status() != ProposalStatus::Pending || proposal.is_unread || has_comment || Instant::now() >= deadline {
+        let has_comment = comments
+            .iter()
+            .any(|comment| !comment.author.is_agent && comment.id > cursor.unwrap_or(proposal.read_comment));
+        if proposal.shown_status() != ProposalStatus::Pending
+            || proposal.is_unread
+            || has_comment
+            || Instant::now() >= deadline
+        {
             let mut data = call.tell(&mut proposal, &comments, cursor.unwrap_or(0), Page::ROOM)?;
             data["windowOpen"] = json!(session.is_shown());
             return Ok(Reply { is_bare: true, is_in_feed: true, ..Reply::new("", "", data) });
@@ -103,7 +137,10 @@ fn wait(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
         drop(lock);
         while news()? == seen && Instant::now() < deadline {
             if (call.cancelled)() || call.workbench.is_closing() {
-                return Ok(Reply { is_in_feed: true, ..Failure::new("CANCELLED", "The wait was cancelled.").into() });
+                return Ok(Reply {
+                    is_in_feed: true,
+                    ..Failure::new("CANCELLED", "The wait was cancelled.").into()
+                });
             }
             std::thread::sleep(POLL);
         }
@@ -112,8 +149,18 @@ fn wait(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
 
 fn reply(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let Answer { proposal_id, text, comment_id } = parse(arguments)?;
-    let comment = call.session.comment(&call.own_proposal(&proposal_id)?, call.agent.author(), text, None, comment_id)?;
-    Ok(Reply::new("REVIEW_REPLIED", words::shorten(&comment.text, 200), json!({ "proposalId": proposal_id, "commentId": comment.id })))
+    let comment = call.session.comment(
+        &call.own_proposal(&proposal_id)?,
+        call.agent.author(),
+        text,
+        None,
+        comment_id,
+    )?;
+    Ok(Reply::new(
+        "REVIEW_REPLIED",
+        words::shorten(&comment.text, 200),
+        json!({ "proposalId": proposal_id, "commentId": comment.id }),
+    ))
 }
 
 fn withdraw(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
@@ -122,9 +169,15 @@ fn withdraw(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     call.own_proposal(&proposal_id)?;
     let mut proposal = session.open_proposal(&lock, &proposal_id)?;
     if proposal.trial.is_some() {
-        return Err(Failure::new("PROPOSAL_ON_TRIAL", "The person is trying this proposal in the game. Use review_reply to tell them."));
+        return Err(Failure::new(
+            "PROPOSAL_ON_TRIAL",
+            "The person is trying this proposal in the game. Use review_reply to tell them.",
+        ));
     }
-    reason.filter(|text| !text.trim().is_empty()).map(|text| session.comment(&proposal, call.agent.author(), text, None, None)).transpose()?;
+    reason
+        .filter(|text| !text.trim().is_empty())
+        .map(|text| session.comment(&proposal, call.agent.author(), text, None, None))
+        .transpose()?;
     proposal.close(ProposalStatus::Withdrawn);
     proposal.is_unread = false;
     session.store.save(&proposal)?;
@@ -136,7 +189,9 @@ fn withdraw(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
 impl Call<'_> {
     /// Another agent's proposal is as good as absent.
     pub(super) fn own_proposal(&self, id: &str) -> Result<Proposal, Failure> {
-        Some(self.session.proposal(id)?).filter(|proposal| proposal.agent == self.key).ok_or_else(|| not_found(id))
+        Some(self.session.proposal(id)?)
+            .filter(|proposal| proposal.agent == self.key)
+            .ok_or_else(|| not_found(id))
     }
 
     pub(super) fn take_unread_verdicts(&self) -> Result<Vec<Value>, Failure> {
@@ -153,7 +208,13 @@ impl Call<'_> {
     }
 
     /// The verdict and the comments after `since`, which then count as read. The lock must be held.
-    fn tell(&self, proposal: &mut Proposal, comments: &[Comment], since: u32, room: usize) -> Result<Value, Failure> {
+    fn tell(
+        &self,
+        proposal: &mut Proposal,
+        comments: &[Comment],
+        since: u32,
+        room: usize,
+    ) -> Result<Value, Failure> {
         let newer: Vec<&Comment> = comments.iter().filter(|comment| comment.id > since).collect();
         let told = Page::start(newer.iter().map(|comment| describe_comment(comment)), room);
         let cursor = newer[..told.len()].last().map_or(since, |comment| comment.id);
@@ -188,7 +249,8 @@ fn describe(proposal: &Proposal) -> Value {
 
 fn describe_comment(comment: &Comment) -> Value {
     let from = if comment.author.is_agent { "agent" } else { "person" };
-    let mut described = json!({ "id": comment.id, "from": from, "text": comment.text, "revision": comment.revision });
+    let mut described =
+        json!({ "id": comment.id, "from": from, "text": comment.text, "revision": comment.revision });
     match &comment.anchor {
         Some(Anchor::Region { view, things, .. }) => {
             let things = Page::start(things.iter().map(|thing| json!(thing)), 8000);

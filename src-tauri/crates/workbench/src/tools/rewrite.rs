@@ -49,30 +49,53 @@ struct Checked {
 }
 
 impl Call<'_> {
-    pub(super) fn rewrite(&self, area: &dyn Area, tool: &str, mut arguments: Arguments) -> Result<Reply, Failure> {
+    pub(super) fn rewrite(
+        &self,
+        area: &dyn Area,
+        tool: &str,
+        mut arguments: Arguments,
+    ) -> Result<Reply, Failure> {
         let keys = ["reason", "dryRun", "proposalId", "newProposal"];
         let common: Arguments = keys.iter().filter_map(|&key| arguments.shift_remove_entry(key)).collect();
-        let (options, destination): (RewriteOptions, ProposalOptions) = (parse(common.clone())?, parse(common)?);
+        let (options, destination): (RewriteOptions, ProposalOptions) =
+            (parse(common.clone())?, parse(common)?);
         let reason = checked_text("reason", options.reason)?;
         let (workbench, session) = (self.workbench, self.session);
         let lock = session.lock()?;
         session.with_fresh_files(|| {
-            let standings = if self.policy == Policy::Review { workbench.standings(session, &lock)? } else { Vec::new() };
+            let standings =
+                if self.policy == Policy::Review { workbench.standings(session, &lock)? } else { Vec::new() };
             let revised = self.proposal_to_revise(&standings, &destination)?;
             let base = match self.policy {
-                Policy::Review => workbench.agent_view(session, &standings, &self.key, revised.map(|standing| &*standing.proposal.id)),
+                Policy::Review => workbench.agent_view(
+                    session,
+                    &standings,
+                    &self.key,
+                    revised.map(|standing| &*standing.proposal.id),
+                ),
                 _ => session.disk()?.recording(),
             };
             let checked = self.check(area, tool, arguments.clone(), base, reason.clone())?;
             if let Some(objection) = checked.prepared.judgement.objection() {
                 let errors = checked.prepared.judgement.findings.added_errors().take(10);
                 let blockers = errors.map(|error| Failure::new(error.code, &error.message)).collect();
-                return Ok(Reply { status: Status::Blocked, blockers, ..checked.reply("blocked", &format!("Nothing was changed. {objection}")) });
+                return Ok(Reply {
+                    status: Status::Blocked,
+                    blockers,
+                    ..checked.reply("blocked", &format!("Nothing was changed. {objection}"))
+                });
             }
             match self.policy {
-                _ if checked.prepared.judgement.differences.is_empty() => Ok(checked.reply("unchanged", "The files already are so.")),
-                _ if options.dry_run == Some(true) => Ok(checked.reply("dry_run", &format!("It passes the checks: {}. Nothing was changed.", checked.summary()))),
-                _ if (self.cancelled)() => Err(Failure::new("CANCELLED", "The call was cancelled, and nothing was changed.")),
+                _ if checked.prepared.judgement.differences.is_empty() => {
+                    Ok(checked.reply("unchanged", "The files already are so."))
+                }
+                _ if options.dry_run == Some(true) => Ok(checked.reply(
+                    "dry_run",
+                    &format!("It passes the checks: {}. Nothing was changed.", checked.summary()),
+                )),
+                _ if (self.cancelled)() => {
+                    Err(Failure::new("CANCELLED", "The call was cancelled, and nothing was changed."))
+                }
                 Policy::Autonomous => self.apply_now(&lock, &checked),
                 Policy::Transactions => self.plan(&checked),
                 _ => self.propose(&lock, &checked, revised.map(|standing| standing.proposal.clone())),
@@ -80,50 +103,87 @@ impl Call<'_> {
         })
     }
 
-    fn check(&self, area: &dyn Area, tool: &str, arguments: Arguments, base: Snapshot, reason: Option<String>) -> Result<Checked, Failure> {
+    fn check(
+        &self,
+        area: &dyn Area,
+        tool: &str,
+        arguments: Arguments,
+        base: Snapshot,
+        reason: Option<String>,
+    ) -> Result<Checked, Failure> {
         let Outcome::Rewrite(rewrite) = self.ask(area, tool, arguments, &base)? else {
             return Err(Failure::new("INTERNAL_ERROR", format!("{tool} gave no rewrite.")));
         };
         if !(1..=MAX_OPERATIONS).contains(&rewrite.operations.len()) {
             return Err(Failure::invalid(format!("Give from 1 to {MAX_OPERATIONS} edits in one call.")));
         }
-        let prepared = self.workbench.prepare(self.session, base, &[Batch::unguarded(area.name(), rewrite.operations.clone())])?;
+        let prepared = self.workbench.prepare(
+            self.session,
+            base,
+            &[Batch::unguarded(area.name(), rewrite.operations.clone())],
+        )?;
         Ok(Checked { area: area.name(), rewrite, prepared, reason })
     }
 
-    fn proposal_to_revise<'a>(&self, standings: &'a [Standing], options: &ProposalOptions) -> Result<Option<&'a Standing>, Failure> {
+    fn proposal_to_revise<'a>(
+        &self,
+        standings: &'a [Standing],
+        options: &ProposalOptions,
+    ) -> Result<Option<&'a Standing>, Failure> {
         let own = || standings.iter().filter(|standing| standing.is_of(&self.key, self.session));
-        let latest = own().rfind(|standing| standing.agent_view.is_some() && standing.proposal.trial.is_none());
+        let latest =
+            own().rfind(|standing| standing.agent_view.is_some() && standing.proposal.trial.is_none());
         match (&options.proposal_id, options.new_proposal == Some(true)) {
             _ if self.policy != Policy::Review => Ok(None),
             (Some(_), true) => Err(Failure::invalid("Give proposalId or newProposal, not both.")),
-            (None, true) if own().count() >= MAX_OPEN_PROPOSALS => {
-                Err(Failure::new("PROPOSAL_LIMIT", format!("You have {MAX_OPEN_PROPOSALS} open proposals. Wait for verdicts, or withdraw some.")))
-            }
+            (None, true) if own().count() >= MAX_OPEN_PROPOSALS => Err(Failure::new(
+                "PROPOSAL_LIMIT",
+                format!("You have {MAX_OPEN_PROPOSALS} open proposals. Wait for verdicts, or withdraw some."),
+            )),
             (None, is_new) => Ok(latest.filter(|_| !is_new)),
             (Some(id), false) => {
                 let proposal = self.own_proposal(id)?;
                 check_is_open(&proposal)?;
-                let standing = own().find(|standing| standing.proposal.id == *id && standing.agent_view.is_some());
-                let reason = proposal.problem().unwrap_or("It does not apply along with your earlier proposals.");
-                let stale = || Failure::new("PROPOSAL_STALE", format!("{id} cannot be revised. {reason} Withdraw it, read the files again, and propose anew."));
+                let standing =
+                    own().find(|standing| standing.proposal.id == *id && standing.agent_view.is_some());
+                let reason =
+                    proposal.problem().unwrap_or("It does not apply along with your earlier proposals.");
+                let stale = || {
+                    Failure::new(
+                        "PROPOSAL_STALE",
+                        format!(
+                            "{id} cannot be revised. {reason} Withdraw it, read the files again, and propose anew."
+                        ),
+                    )
+                };
                 standing.ok_or_else(stale).map(Some)
             }
         }
     }
 
-    fn propose(&self, lock: &ReviewLock, checked: &Checked, revised: Option<Proposal>) -> Result<Reply, Failure> {
+    fn propose(
+        &self,
+        lock: &ReviewLock,
+        checked: &Checked,
+        revised: Option<Proposal>,
+    ) -> Result<Reply, Failure> {
         let (workbench, session) = (self.workbench, self.session);
-        let mut proposal = revised.unwrap_or_else(|| Proposal::new(self.key.clone(), self.agent.author(), session.layers()));
+        let mut proposal =
+            revised.unwrap_or_else(|| Proposal::new(self.key.clone(), self.agent.author(), session.layers()));
         if proposal.latest_revision() >= MAX_REVISIONS {
-            return Err(Failure::new("PROPOSAL_LIMIT", format!("{} has {MAX_REVISIONS} revisions. Pass newProposal: true.", proposal.id)));
+            return Err(Failure::new(
+                "PROPOSAL_LIMIT",
+                format!("{} has {MAX_REVISIONS} revisions. Pass newProposal: true.", proposal.id),
+            ));
         }
         let guarded = checked.rewrite.operations.iter().zip(checked.prepared.draft.traces[0].iter());
         proposal.revisions.push(Revision {
             area: checked.area.into(),
             reason: checked.reason.clone(),
             summary: checked.summary(),
-            operations: guarded.map(|(body, trace)| Operation { body: body.clone(), guard: trace.guard.clone() }).collect(),
+            operations: guarded
+                .map(|(body, trace)| Operation { body: body.clone(), guard: trace.guard.clone() })
+                .collect(),
             total_summary: checked.summary(),
             is_written: false,
             created_at: now(),
@@ -136,13 +196,27 @@ impl Call<'_> {
         (proposal.status, proposal.failure, proposal.updated_at) = (ProposalStatus::Pending, None, now());
         session.store.save(&proposal)?;
         let verb = if proposal.latest_revision() == 1 { "Proposed" } else { "Revised" };
-        session.record(NewActivity::new(ActivityKind::Proposed, &self.agent.author(), format!("{verb}: {}", checked.summary())).about(&proposal.id));
+        session.record(
+            NewActivity::new(
+                ActivityKind::Proposed,
+                &self.agent.author(),
+                format!("{verb}: {}", checked.summary()),
+            )
+            .about(&proposal.id),
+        );
         workbench.emit(&crate::wire::Event::Review { workspace: session.id.clone() });
 
         let is_shown = session.is_shown();
         let how_to_open = format!("Ask the person to run: sandtable \"{}\"", session.files.root().display());
-        let next = if is_shown { "The person can see it now.".into() } else { format!("No window is open. {how_to_open}") };
-        let mut reply = checked.reply("pending", &format!("{verb} {}: {}. It is written once approved. {next}", proposal.id, checked.summary()));
+        let next = if is_shown {
+            "The person can see it now.".into()
+        } else {
+            format!("No window is open. {how_to_open}")
+        };
+        let mut reply = checked.reply(
+            "pending",
+            &format!("{verb} {}: {}. It is written once approved. {next}", proposal.id, checked.summary()),
+        );
         reply.data["proposalId"] = json!(proposal.id);
         reply.data["revision"] = json!(proposal.latest_revision());
         reply.data["windowOpen"] = json!(is_shown);
@@ -155,7 +229,9 @@ impl Call<'_> {
     /// What all of a revised proposal's pending revisions do together.
     fn total_summary(&self, lock: &ReviewLock, proposal: &Proposal) -> Result<Option<String>, Failure> {
         let standings = self.workbench.standings(self.session, lock)?;
-        let Some(position) = standings.iter().position(|standing| standing.proposal.id == proposal.id) else { return Ok(None) };
+        let Some(position) = standings.iter().position(|standing| standing.proposal.id == proposal.id) else {
+            return Ok(None);
+        };
         let base = self.workbench.agent_view(self.session, &standings[..position], &self.key, None);
         let batches = Batch::of(proposal.unwritten(proposal.latest_revision()));
         let Ok(draft) = self.workbench.replay(self.session, &base, &batches) else { return Ok(None) };
@@ -164,18 +240,26 @@ impl Call<'_> {
 
     fn apply_now(&self, lock: &ReviewLock, checked: &Checked) -> Result<Reply, Failure> {
         let note = checked.prepared.note(checked.area, self.agent.author(), checked.reason.clone());
-        let manifest = self.workbench.commit(self.target(lock), &checked.prepared, &note, self.agent.principal())?;
-        let reply = self.with_transaction(checked.reply("applied", &format!("Written: {}.", checked.summary())), &manifest);
+        let manifest =
+            self.workbench.commit(self.target(lock), &checked.prepared, &note, self.agent.principal())?;
+        let reply = self.with_transaction(
+            checked.reply("applied", &format!("Written: {}.", checked.summary())),
+            &manifest,
+        );
         Ok(Reply { changed_files: reply.proposed_files.clone(), is_in_feed: true, ..reply })
     }
 
     fn plan(&self, checked: &Checked) -> Result<Reply, Failure> {
         let note = checked.prepared.note(checked.area, self.agent.author(), checked.reason.clone());
         let mut plan = checked.prepared.plan(&note, self.agent.principal())?;
-        plan.lifetime = Some(Duration::from_secs(self.workbench.settings.config.transaction_ttl_seconds.into()));
+        plan.lifetime =
+            Some(Duration::from_secs(self.workbench.settings.config.transaction_ttl_seconds.into()));
         plan.pinned = true;
         let manifest = self.session.journal.plan(plan)?;
-        let summary = format!("Planned: {}. Write it with hoi4_transaction_apply, giving transactionId and planHash.", checked.summary());
+        let summary = format!(
+            "Planned: {}. Write it with hoi4_transaction_apply, giving transactionId and planHash.",
+            checked.summary()
+        );
         let mut reply = self.with_transaction(checked.reply("planned", &summary), &manifest);
         reply.data["transactionFileCount"] = json!(manifest.files.len());
         reply.data["transactionArtifactCount"] = json!(manifest.evidence.len());
@@ -209,6 +293,9 @@ impl Checked {
         self.rewrite.data.iter().for_each(|(key, value)| data[key] = value.clone());
         let code = format!("{}_CHANGES_{}", self.rewrite.code_prefix, execution.to_uppercase());
         let proposed_files = judgement.paths().iter().map(|path| format!("mod:{path}")).collect();
-        Reply { proposed_files, ..Reply::new(code, summary, data).with_findings(judgement.findings.added.clone()) }
+        Reply {
+            proposed_files,
+            ..Reply::new(code, summary, data).with_findings(judgement.findings.added.clone())
+        }
     }
 }

@@ -18,7 +18,8 @@ struct Status {
 }
 
 pub(super) fn tools() -> Vec<(Tool, Handler)> {
-    let description = "The open mods: their layers, what becomes of your rewrites, and whether a person has a window open.";
+    let description =
+        "The open mods: their layers, what becomes of your rewrites, and whether a person has a window open.";
     vec![(Tool::read::<Status>(NAME, "Project status", description), of_one)]
 }
 
@@ -28,9 +29,14 @@ fn of_one(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
 }
 
 pub(super) fn of_all(workbench: &Workbench, arguments: Arguments) -> Result<Reply, Failure> {
-    let workspaces = workbench.sessions().iter().map(|session| describe(workbench, session)).collect::<Result<Vec<_>, _>>()?;
+    let workspaces = workbench
+        .sessions()
+        .iter()
+        .map(|session| describe(workbench, session))
+        .collect::<Result<Vec<_>, _>>()?;
     let summary = match workspaces.len() {
-        0 => "No mod is open. Ask the person to open one, or start `sandtable mcp` with --workspace DIR.".into(),
+        0 => "No mod is open. Ask the person to open one, or start `sandtable mcp` with --workspace DIR."
+            .into(),
         count => format!("{} are open. Give workspaceId to the other tools.", words::count(count, "mod")),
     };
     reply(workspaces, summary, arguments)
@@ -56,7 +62,10 @@ pub(super) fn describe(workbench: &Workbench, session: &Session) -> Result<Value
     let replaced: Vec<&String> = disk.layers().flat_map(|layer| &layer.replace_paths).collect();
     let listed = Page::start(replaced.iter().map(|path| json!(path)), 4000);
     let owners = disk.layers().filter(|layer| !layer.replace_paths.is_empty()).map(|layer| &layer.label);
-    let named = disk.layers().filter(|layer| layer.kind != LayerKind::Dlc).map(|layer| json!({ "root": layer.label, "name": layer.name }));
+    let named = disk
+        .layers()
+        .filter(|layer| layer.kind != LayerKind::Dlc)
+        .map(|layer| json!({ "root": layer.label, "name": layer.name }));
     let troubles = session.journal.list()?.troubles.into_iter().map(|trouble| trouble.message);
     Ok(json!({
         "id": session.id,

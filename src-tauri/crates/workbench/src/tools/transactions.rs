@@ -63,7 +63,10 @@ pub(super) fn tools() -> Vec<(Tool, Handler)> {
 fn status(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let manifest = own_manifest(call.session, call.agent, &parse::<Which>(arguments)?.transaction_id)?;
     let data = json!({ "manifest": describe(&manifest)? });
-    Ok(call.with_transaction(Reply::new("TRANSACTION_STATUS", format!("{} is {}.", manifest.id, manifest.state), data), &manifest))
+    Ok(call.with_transaction(
+        Reply::new("TRANSACTION_STATUS", format!("{} is {}.", manifest.id, manifest.state), data),
+        &manifest,
+    ))
 }
 
 fn diff(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
@@ -74,22 +77,41 @@ fn diff(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     }
     let manifest = own_manifest(call.session, call.agent, &transaction_id)?;
     let note = Note::of(&manifest)?;
-    let patch = manifest.evidence.iter().find(|artifact| artifact.name.ends_with(".diff")).map(|artifact| artifact_link(call.session, artifact));
+    let patch = manifest
+        .evidence
+        .iter()
+        .find(|artifact| artifact.name.ends_with(".diff"))
+        .map(|artifact| artifact_link(call.session, artifact));
     // Files and operations page side by side, so that one cursor serves both.
     let row = |index: usize| {
         let file = manifest.files.get(index).map(|file| {
-            let ids: Vec<&String> = note.changes.iter().filter(|change| change.path == file.path).map(|change| &change.id).collect();
+            let ids: Vec<&String> = note
+                .changes
+                .iter()
+                .filter(|change| change.path == file.path)
+                .map(|change| &change.id)
+                .collect();
             let mut described = describe_file(file);
             described["operationIdCount"] = json!(ids.len());
             described["operationIds"] = json!(ids[..ids.len().min(MAX_PAGE)]);
             described["diffArtifact"] = json!(patch);
             described
         });
-        let operation = note.changes.get(index).map(|change| json!({ "id": change.id, "kind": change.kind, "summary": change.summary }));
+        let operation = note
+            .changes
+            .get(index)
+            .map(|change| json!({ "id": change.id, "kind": change.kind, "summary": change.summary }));
         json!([file, operation])
     };
-    let page = Page::of((0..manifest.files.len().max(note.changes.len())).map(row), cursor.as_deref(), limit, Page::ROOM)?;
-    let column = |index: usize| -> Vec<Value> { page.items.iter().map(|row| row[index].clone()).filter(|cell| !cell.is_null()).collect() };
+    let page = Page::of(
+        (0..manifest.files.len().max(note.changes.len())).map(row),
+        cursor.as_deref(),
+        limit,
+        Page::ROOM,
+    )?;
+    let column = |index: usize| -> Vec<Value> {
+        page.items.iter().map(|row| row[index].clone()).filter(|cell| !cell.is_null()).collect()
+    };
     let (files, operations) = (column(0), column(1));
     let mut data = json!({
         "fileCount": manifest.files.len(),
@@ -113,7 +135,10 @@ fn apply(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let planned = own_manifest(call.session, call.agent, &id)?;
     let paths: Vec<&str> = planned.files.iter().map(|file| file.path.as_str()).collect();
     let claim = Claim { principal: &call.agent.principal(), plan_hash: &expected_plan_hash };
-    let manifest = call.workbench.write_checked(call.target(&lock), &paths, &Note::of(&planned)?, |hooks| call.session.journal.apply(&id, claim, hooks))?;
+    let manifest =
+        call.workbench.write_checked(call.target(&lock), &paths, &Note::of(&planned)?, |hooks| {
+            call.session.journal.apply(&id, claim, hooks)
+        })?;
     Ok(call.written("TRANSACTION_APPLIED", "Written", &manifest))
 }
 
@@ -122,7 +147,9 @@ fn rollback(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let WhichPlan { transaction_id: id, expected_plan_hash } = parse(arguments)?;
     let claim = Claim { principal: &call.agent.principal(), plan_hash: &expected_plan_hash };
     let session = call.session;
-    let manifest = session.turn_entry(&session.lock()?, &id, &call.agent.author(), || session.journal.rollback(&id, Some(claim)))?;
+    let manifest = session.turn_entry(&session.lock()?, &id, &call.agent.author(), || {
+        session.journal.rollback(&id, Some(claim))
+    })?;
     Ok(call.written("TRANSACTION_ROLLED_BACK", "Restored", &manifest))
 }
 
@@ -131,14 +158,16 @@ impl Call<'_> {
         reply.beside.insert("transactionId".into(), json!(manifest.id));
         reply.beside.insert("planHash".into(), json!(manifest.plan_hash));
         reply.beside.insert("rollbackStatus".into(), json!(rollback_status(manifest)));
-        reply.links = manifest.evidence.iter().map(|artifact| artifact_link(self.session, artifact)).collect();
+        reply.links =
+            manifest.evidence.iter().map(|artifact| artifact_link(self.session, artifact)).collect();
         reply.data["artifactCount"] = json!(reply.links.len());
         reply
     }
 
     fn written(&self, code: &str, verb: &str, manifest: &Manifest) -> Reply {
         let data = json!({ "state": manifest.state, "fileCount": manifest.files.len(), "appliedFileCount": applied_files(manifest) });
-        let reply = Reply::new(code, format!("{verb}: {}.", words::count(manifest.files.len(), "file")), data);
+        let reply =
+            Reply::new(code, format!("{verb}: {}.", words::count(manifest.files.len(), "file")), data);
         let changed_files = manifest.files.iter().map(|file| format!("mod:{}", file.path)).collect();
         self.with_transaction(Reply { changed_files, is_in_feed: true, ..reply }, manifest)
     }
@@ -147,7 +176,10 @@ impl Call<'_> {
 pub(super) fn own_manifest(session: &Session, agent: &Agent, id: &str) -> Result<Manifest, Failure> {
     let manifest = session.journal.manifest(id)?;
     if manifest.principal != agent.principal() {
-        return Err(Failure::new("TRANSACTION_PRINCIPAL_MISMATCH", format!("{id} was made by someone else. Make a plan of your own.")));
+        return Err(Failure::new(
+            "TRANSACTION_PRINCIPAL_MISMATCH",
+            format!("{id} was made by someone else. Make a plan of your own."),
+        ));
     }
     Ok(manifest)
 }

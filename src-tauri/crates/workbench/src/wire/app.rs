@@ -62,9 +62,15 @@ impl Policy {
 #[serde(tag = "state", rename_all = "camelCase")]
 pub enum Adapter {
     Starting,
-    Ready { name: String, backend: String, software: bool },
+    Ready {
+        name: String,
+        backend: String,
+        software: bool,
+    },
     /// Everything but pictures works. The message says what to install.
-    Missing { message: String },
+    Missing {
+        message: String,
+    },
 }
 
 #[derive(Debug, Clone, Default, Serialize, TS)]

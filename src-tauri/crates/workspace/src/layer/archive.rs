@@ -41,7 +41,9 @@ impl Archive {
     }
 
     fn index(&self) -> Option<&Index> {
-        let open = || self.open().inspect_err(|error| tracing::warn!("{} is left out: {error}", self.path.display()));
+        let open = || {
+            self.open().inspect_err(|error| tracing::warn!("{} is left out: {error}", self.path.display()))
+        };
         self.index.get_or_init(|| open().ok()).as_ref()
     }
 
@@ -53,11 +55,19 @@ impl Archive {
             let Some(name) = name.ok().filter(|name| !name.ends_with(['/', '\\'])) else { continue };
             let path: Arc<str> = normalise(&name).into();
             let (mut folder, name) = split_path(&path);
-            listings.entry(folder.to_lowercase()).or_default().files.insert(name.to_lowercase(), vec![path.clone()]);
+            listings
+                .entry(folder.to_lowercase())
+                .or_default()
+                .files
+                .insert(name.to_lowercase(), vec![path.clone()]);
             while !folder.is_empty() {
                 let (above, name) = split_path(folder);
                 let spellings = vec![Folder { path: folder.into(), via_link: false }];
-                listings.entry(above.to_lowercase()).or_default().folders.insert(name.to_lowercase(), spellings);
+                listings
+                    .entry(above.to_lowercase())
+                    .or_default()
+                    .folders
+                    .insert(name.to_lowercase(), spellings);
                 folder = above;
             }
             positions.insert(path, position);

@@ -27,7 +27,9 @@ impl Listing {
     pub fn read(root: &Path, parent: Option<&Self>, name: &str) -> Self {
         let mut listing = Self::default();
         match parent {
-            Some(parent) => parent.folders.get(name).into_iter().flatten().for_each(|folder| listing.add(root, folder)),
+            Some(parent) => {
+                parent.folders.get(name).into_iter().flatten().for_each(|folder| listing.add(root, folder))
+            }
             None => listing.add(root, &Folder::default()),
         }
         listing.files.values_mut().for_each(|spellings| spellings.sort());
@@ -37,13 +39,19 @@ impl Listing {
 
     fn add(&mut self, root: &Path, folder: &Folder) {
         for entry in std::fs::read_dir(root.join(&folder.path)).into_iter().flatten().flatten() {
-            let (Ok(name), Ok(own_type)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
+            let (Ok(name), Ok(own_type)) = (entry.file_name().into_string(), entry.file_type()) else {
+                continue;
+            };
             // Git's files, editors' lock files and our own staged files.
             if name.starts_with('.') {
                 continue;
             }
             let is_link = own_type.is_symlink();
-            let file_type = if is_link { entry.path().metadata().map_or(own_type, |to| to.file_type()) } else { own_type };
+            let file_type = if is_link {
+                entry.path().metadata().map_or(own_type, |to| to.file_type())
+            } else {
+                own_type
+            };
             let path = if folder.path.is_empty() { name.clone() } else { format!("{}/{name}", folder.path) };
             if file_type.is_file() {
                 self.files.entry(name.to_lowercase()).or_default().push(path.into());

@@ -39,14 +39,22 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub(crate) fn new(kind: LayerKind, label: String, name: String, root: PathBuf, replace_paths: Vec<String>) -> Self {
+    pub(crate) fn new(
+        kind: LayerKind,
+        label: String,
+        name: String,
+        root: PathBuf,
+        replace_paths: Vec<String>,
+    ) -> Self {
         let archive = (kind == LayerKind::Dlc && root.is_file()).then(|| Archive::new(root.clone()));
         Self { kind, label, name, root, replace_paths, archive }
     }
 
     /// Where a file lies on disk, unless it is in a zip.
     pub fn disk_path(&self, path: &str) -> Option<PathBuf> {
-        self.archive.is_none().then(|| path.split('/').fold(self.root.clone(), |whole, part| whole.join(part)))
+        self.archive
+            .is_none()
+            .then(|| path.split('/').fold(self.root.clone(), |whole, part| whole.join(part)))
     }
 
     fn load(&self, path: &str) -> Loaded {
@@ -80,7 +88,8 @@ fn read_file(disk_path: &Path, path: &str) -> std::io::Result<Vec<u8>> {
 
 fn read_limited(reader: impl Read, size: u64, path: &str) -> std::io::Result<Vec<u8>> {
     let limit = if crate::is_text(path) { sandtable_script::MAX_BYTES as u64 } else { MAX_FILE_BYTES };
-    let too_large = || std::io::Error::new(std::io::ErrorKind::FileTooLarge, format!("it is over {} MiB", limit >> 20));
+    let too_large =
+        || std::io::Error::new(std::io::ErrorKind::FileTooLarge, format!("it is over {} MiB", limit >> 20));
     if size > limit {
         return Err(too_large());
     }
@@ -115,7 +124,12 @@ pub(crate) struct Suspects<'a> {
 
 impl LayerState {
     pub fn new(layer: Layer) -> Self {
-        Self { layer: Arc::new(layer), listings: Mutex::default(), files: Mutex::default(), reading: RwLock::default() }
+        Self {
+            layer: Arc::new(layer),
+            listings: Mutex::default(),
+            files: Mutex::default(),
+            reading: RwLock::default(),
+        }
     }
 
     /// `folder` is in lower case.
