@@ -180,3 +180,32 @@ impl Store {
 pub(crate) fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
     serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ProposalStatus;
+
+    #[test]
+    fn a_proposal_of_version_1_opens() {
+        let json = r#"{"id":"prop_1","agent":"a","author":{"name":"A","isAgent":true},"layers":{},
+            "status":"changes_requested","stale":null,"failure":null,"revisions":[{"area":"focus","reason":"Why",
+            "summary":"moved 1","operations":[{"body":{"op":"move"},"guard":{"what":"w","fingerprint":"f"}}],
+            "totalSummary":"moved 1","isWritten":false,"createdAt":1}],"seenRevision":1,"entry":null,"leftOut":[],
+            "writing":null,"trial":null,"isUnread":true,"readComment":0,"updatedAt":2}"#;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("store");
+        let insert = "INSERT INTO proposals (id, is_open, json) VALUES ('prop_1', 1, ?1)";
+        Store::open(&path).unwrap().with(|db| db.execute(insert, [json])).unwrap();
+        let proposal = Store::open(&path).unwrap().open_proposals().unwrap().remove(0);
+        assert_eq!((proposal.status, proposal.title()), (ProposalStatus::ChangesRequested, "Why".into()));
+    }
+
+    #[test]
+    fn a_newer_store_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("store");
+        Store::open(&path).unwrap().with(|db| db.pragma_update(None, "user_version", VERSION + 1)).unwrap();
+        assert!(matches!(Store::open(&path), Err(Error::Newer { .. })));
+    }
+}

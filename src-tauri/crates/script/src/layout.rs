@@ -138,7 +138,14 @@ impl Entry<'_> {
         let mut bytes = gap + &style.lay_out(text, &self.indent());
         if self.script.source().get(offset).is_some_and(|&byte| byte != b'\r' && byte != b'\n') {
             // More script follows on this line, which a trailing comment or word must not swallow.
-            bytes += if text.contains('#') { style.newline } else { " " };
+            let has_gap = matches!(self.script.source()[offset], b' ' | b'\t');
+            bytes += if text.contains('#') {
+                style.newline
+            } else if has_gap {
+                ""
+            } else {
+                " "
+            };
         }
         Edit::insert(offset, bytes)
     }

@@ -80,9 +80,11 @@ impl Workbench {
         workbench
     }
 
-    /// Opens the workspaces of the configuration file.
+    /// Opens all workspaces of the configuration file that can be, and tells of the first that cannot.
     pub fn open_configured(&self) -> Result<(), Failure> {
-        self.settings.config.workspaces.iter().try_for_each(|entry| self.open(&entry.root).map(drop))
+        let opened: Vec<_> =
+            self.settings.config.workspaces.iter().map(|entry| self.open(&entry.root)).collect();
+        opened.into_iter().try_for_each(|result| result.map(drop))
     }
 
     pub fn open_workspace(&self, path: String) -> Result<WorkspaceInfo, Failure> {

@@ -16,10 +16,11 @@ pub use listing::{Tool, ToolListing};
 pub use reply::{Link, Page, Reply, ToolResult};
 pub use resources::{Resource, ResourceBody, ResourceTemplate};
 
+use std::path::Path;
 use std::sync::Arc;
 
 use sandtable_review::{ActivityKind, NewActivity};
-use sandtable_workspace::Snapshot;
+use sandtable_workspace::{Snapshot, Workspace};
 use serde_json::{Value, json};
 
 use crate::session::Session;
@@ -59,11 +60,11 @@ impl Workbench {
         let name = name.replace('.', "_");
         let (tool, route) = self.route(&name)?;
         let workspace = arguments.shift_remove("workspaceId").filter(|id| !id.is_null() && id != "current");
+        if name == status::NAME && workspace.is_none() && self.sessions().len() != 1 {
+            return Some(status::of_all(self, arguments).unwrap_or_else(Reply::from).into_result(""));
+        }
         let session = match self.session_for(workspace.as_ref(), &arguments) {
             Ok(session) => session,
-            Err(_) if name == status::NAME && workspace.is_none() => {
-                return Some(status::of_all(self, arguments).unwrap_or_else(Reply::from).into_result(""));
-            }
             Err(failure) => return Some(Reply::from(failure).into_result("")),
         };
         let call = match self.begin_call(&session, agent, cancelled) {
@@ -132,6 +133,14 @@ impl Workbench {
             proposal.and_then(|id| sessions.iter().position(|session| session.proposal(id).is_ok()))
         {
             return Ok(sessions.swap_remove(owner));
+        }
+        // A client starts its own server in the folder that its agent works in.
+        let working_folder =
+            Workspace::canonical_root(Path::new(".")).ok().filter(|_| !self.settings.shows_ui);
+        if let Some(around) = working_folder
+            .and_then(|folder| sessions.iter().position(|session| folder.starts_with(session.files.root())))
+        {
+            return Ok(sessions.swap_remove(around));
         }
         match &sessions[..] {
             [only] => Ok(only.clone()),

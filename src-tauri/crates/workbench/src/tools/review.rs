@@ -115,7 +115,8 @@ fn wait(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let deadline = Instant::now()
         + Duration::from_secs_f64(timeout_seconds.unwrap_or(f64::MAX).clamp(0.0, LONGEST_WAIT_SECONDS));
     let session = call.session;
-    loop {
+    let is_given_up = || (call.cancelled)() || call.workbench.is_closing();
+    while !is_given_up() {
         let news = || Ok::<_, Failure>((session.store.stamp()?, session.files.settled_snapshot().id()));
         let seen = news()?;
         let lock = session.lock()?;
@@ -135,16 +136,11 @@ fn wait(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
             return Ok(Reply { is_bare: true, is_in_feed: true, ..Reply::new("", "", data) });
         }
         drop(lock);
-        while news()? == seen && Instant::now() < deadline {
-            if (call.cancelled)() || call.workbench.is_closing() {
-                return Ok(Reply {
-                    is_in_feed: true,
-                    ..Failure::new("CANCELLED", "The wait was cancelled.").into()
-                });
-            }
+        while news()? == seen && Instant::now() < deadline && !is_given_up() {
             std::thread::sleep(POLL);
         }
     }
+    Ok(Reply { is_in_feed: true, ..Failure::new("CANCELLED", "The wait was cancelled.").into() })
 }
 
 fn reply(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {

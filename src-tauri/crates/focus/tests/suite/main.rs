@@ -1,0 +1,12 @@
+//! Focus trees and source files through the workbench, as agents and the page use it.
+
+mod corpus;
+mod drawing;
+mod editing;
+mod outside;
+mod properties;
+mod reading;
+mod renaming;
+mod reviewing;
+mod sources;
+mod table;
