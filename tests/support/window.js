@@ -4,7 +4,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { freePort, start } from "./programs.js";
 import { PROGRAM } from "./sandbox.js";
-import { eventually } from "./wait.js";
+import { eventually, PATIENCE_MS } from "./wait.js";
 
 /** For a test's `skip` option. */
 export const noWindow = process.platform !== "linux" && "the window is driven through WebKitGTK";
@@ -56,9 +56,9 @@ export async function openWindow(box, args = []) {
   const env = { TAURI_WEBVIEW_AUTOMATION: "true" };
   const driver = start(box, [`--port=${port}`], { program: "WebKitWebDriver", env, group: true });
   const webDriver = async (method, path, body) => {
-    const response = await fetch(`http://127.0.0.1:${port}${path}`, {
-      method,
-      body: body && JSON.stringify(body),
+    const options = { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE_MS) };
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, options).catch((cause) => {
+      throw new Error(`WebDriver did not answer ${path}\n${driver.output.stderr}`, { cause });
     });
     const { value } = await response.json();
     if (!response.ok)
@@ -69,7 +69,7 @@ export async function openWindow(box, args = []) {
 
   const browser = { binary: PROGRAM, args: args.includes("--port") ? args : [...args, "--port", "0"] };
   const capabilities = {
-    alwaysMatch: { "webkitgtk:browserOptions": browser, timeouts: { script: 120_000 } },
+    alwaysMatch: { "webkitgtk:browserOptions": browser, timeouts: { script: PATIENCE_MS } },
   };
   const { sessionId } = await webDriver("POST", "/session", { capabilities });
   const window = page((method, path, body) => webDriver(method, `/session/${sessionId}${path}`, body));
@@ -140,7 +140,21 @@ function page(session) {
     mouse: (actions) => act({ type: "pointer", id: "mouse", parameters: { pointerType: "mouse" }, actions }),
     async screenshot(path) {
       await mkdir(dirname(path), { recursive: true });
+      // WebKit takes it after the next paint, which on a still page never comes.
+      await evaluate(
+        () =>
+          void document.body.animate(
+            { opacity: [0.999, 1] },
+            { iterations: Infinity, duration: 100, id: "nudge" },
+          ),
+      );
       await writeFile(path, await session("GET", "/screenshot"), "base64");
+      await evaluate(() =>
+        document.body
+          .getAnimations()
+          .find(({ id }) => id === "nudge")
+          .cancel(),
+      );
     },
   };
 }

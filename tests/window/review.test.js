@@ -43,11 +43,12 @@ test(
     await window.find("[aria-label=Inbox] button", valdora.MOVE.reason);
     await window.find("button", "Approve");
     const subject = { kind: "proposal", id: data.proposalId, revision: 1, unticked: [], since: null };
-    const [{ after }] = (await window.ask("compare", { workspace, subject })).changes[0].marks;
-    assert.ok((await coloursIn(window, after)) > 300, "the focus's icon is drawn in its new cell");
+    const [mark] = (await window.ask("compare", { workspace, subject })).changes[0].marks;
+    const icon = { ...mark.after, height: mark.after.height / 2 };
+    assert.ok((await coloursIn(window, icon)) > 300, "the focus's icon is drawn in its new cell");
     await screenshot(window, "proposal");
     await window.press("b");
-    await eventually("an empty cell in the before", async () => (await coloursIn(window, after)) < 100);
+    await eventually("an empty cell in the before", async () => (await coloursIn(window, icon)) < 100);
     await window.press("b");
     valdora.assertUntouched(box.mod);
 
@@ -102,7 +103,7 @@ test("a whole review needs only the keyboard", { skip }, async (t) => {
   await agent.call("hoi4_focus_rewrite", valdora.MOVE);
   await eventually("the second revision", async () => {
     await window.press(KEY.shift, "L");
-    return /Revision 2/i.test(await window.text());
+    return window.evaluate(() => document.querySelector("[aria-label=Revision]").value === "2");
   });
   await goToChange("White Coal");
   await window.press("x");

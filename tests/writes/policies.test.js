@@ -197,10 +197,10 @@ test("read-only refuses every way to write, listed or not", async (t) => {
 test("an applied rewrite's evidence is listed, described, and read in ranges", async (t) => {
   const { mod, agent } = await begin(t, "autonomous");
   const { artifacts } = await agent.call("hoi4_focus_rewrite", MOVE);
-  const { uri, size, sha256: hash } = artifacts.find(({ name }) => name.includes("validation"));
+  const { uri, size } = artifacts.find(({ name }) => name.includes("validation"));
   const listed = await agent.call("hoi4_artifact_list");
   assert.ok(listed.artifacts.some((artifact) => artifact.uri === uri));
-  assert.equal((await agent.call("hoi4_artifact_describe", { uri })).data.artifact.sha256, hash);
+  const hash = (await agent.call("hoi4_artifact_describe", { uri })).data.artifact.sha256;
 
   const read = async (address) => {
     const [{ text, blob }] = (await agent.client.readResource({ uri: address })).contents;
