@@ -26,6 +26,8 @@ pub struct Layout {
     pub gates: Vec<Option<usize>>,
     /// Its gate is known to be shut.
     pub is_hidden: Vec<bool>,
+    /// It is known to show, and known to be in its cell.
+    pub is_certain: Vec<bool>,
     /// The nearest of itself and its anchors that has an `offset`.
     pub shifted_by: Vec<Option<NodeId>>,
     /// The slots of its prerequisites, block by block.
@@ -44,12 +46,10 @@ impl Layout {
     fn new(forest: &Forest, tree: &Tree) -> Self {
         let start = forest.game_start(tree);
         let mut shifts = Shifts { forest, start: &start, known: HashMap::default() };
-        let (mut cells, mut shifted_by) = (Vec::new(), Vec::new());
-        for &node in &tree.members {
-            let (shift, by) = shifts.of(node);
-            cells.push([0, 1].map(|axis| forest.nodes[node].position[axis] + shift[axis]));
-            shifted_by.push(by);
-        }
+        let shifts: Vec<Shift> = tree.members.iter().map(|&node| shifts.of(node)).collect();
+        let cell = |(&node, shift): (&NodeId, &Shift)| {
+            [0, 1].map(|axis| forest.nodes[node].position[axis] + shift.cells[axis])
+        };
         let blocks_of = |&node: &NodeId| {
             let slots = |any: &Vec<crate::model::Reference>| {
                 any.iter().filter_map(|parent| tree.slot(tree.find(&parent.id)?)).collect()
@@ -58,31 +58,36 @@ impl Layout {
         };
         let count = tree.members.len();
         let parents = tree.members.iter().map(blocks_of).collect();
-        let mut layout =
-            Self { cells, shifted_by, parents, gates: vec![None; count], is_hidden: vec![false; count] };
+        let mut layout = Self {
+            cells: tree.members.iter().zip(&shifts).map(cell).collect(),
+            shifted_by: shifts.iter().map(|shift| shift.by).collect(),
+            parents,
+            gates: vec![None; count],
+            is_hidden: vec![false; count],
+            is_certain: vec![false; count],
+        };
+        let mut shows = vec![Some(true); count];
         for slot in layout.parents_first() {
             let node = tree.members[slot];
-            (layout.gates[slot], layout.is_hidden[slot]) = if forest.focus(node).has_branch_condition {
-                (
-                    Some(slot),
-                    forest
-                        .block(node)
-                        .blocks("allow_branch")
-                        .any(|condition| start.holds(condition) == Some(false)),
-                )
+            if forest.focus(node).has_branch_condition {
+                layout.gates[slot] = Some(slot);
+                shows[slot] = start.all_hold(forest.block(node).blocks("allow_branch"));
             } else {
-                layout.inherited_gate(slot)
-            };
+                layout.gates[slot] = layout.inherited_gate(slot);
+            }
+            let shows = shows[layout.gates[slot].unwrap_or(slot)];
+            layout.is_hidden[slot] = shows == Some(false);
+            layout.is_certain[slot] = shows == Some(true) && !shifts[slot].is_unsure;
         }
         layout
     }
 
     /// A block is as open as its most open focus, and a focus as shut as its most shut block.
-    fn inherited_gate(&self, slot: usize) -> (Option<usize>, bool) {
+    fn inherited_gate(&self, slot: usize) -> Option<usize> {
         let shutness = |&&parent: &&usize| (self.is_hidden[parent], self.gates[parent].is_some());
         let deciding =
             self.parents[slot].iter().filter_map(|any| any.iter().min_by_key(shutness)).max_by_key(shutness);
-        deciding.map_or((None, false), |&parent| (self.gates[parent], self.is_hidden[parent]))
+        self.gates[*deciding?]
     }
 
     /// Those in a loop or beneath one are left out.
@@ -149,37 +154,48 @@ impl Occupancy {
     }
 }
 
-/// The sum of the offsets that hold along each chain of anchors.
+/// The sum of the offsets that hold along a chain of anchors.
+#[derive(Clone, Copy, Default)]
+struct Shift {
+    cells: [f64; 2],
+    by: Option<NodeId>,
+    /// Further ones may hold.
+    is_unsure: bool,
+}
+
 struct Shifts<'a> {
     forest: &'a Forest,
     start: &'a GameStart,
-    known: HashMap<NodeId, ([f64; 2], Option<NodeId>)>,
+    known: HashMap<NodeId, Shift>,
 }
 
 impl Shifts<'_> {
-    fn of(&mut self, node: NodeId) -> ([f64; 2], Option<NodeId>) {
+    fn of(&mut self, node: NodeId) -> Shift {
         let (mut chain, mut next) = (Vec::new(), Some(node));
         while let Some(link) = next.filter(|link| !self.known.contains_key(link)) {
-            self.known.insert(link, Default::default());
+            self.known.insert(link, Shift::default());
             chain.push(link);
             next = self.forest.nodes[link].anchor;
         }
-        let (mut shift, mut by) = next.map(|link| self.known[&link]).unwrap_or_default();
+        let mut shift = next.map(|link| self.known[&link]).unwrap_or_default();
         for link in chain.into_iter().rev() {
             if self.forest.focus(link).has_conditional_offset {
-                let holds = |offset: &Block| {
-                    offset.blocks("trigger").all(|trigger| self.start.holds(trigger) == Some(true))
-                };
-                for offset in self.forest.block(link).blocks("offset").filter(holds) {
-                    shift = [
-                        shift[0] + offset.number("x").unwrap_or(0.0),
-                        shift[1] + offset.number("y").unwrap_or(0.0),
-                    ];
-                }
-                by = Some(link);
+                self.forest.block(link).blocks("offset").for_each(|offset| self.add(offset, &mut shift));
+                shift.by = Some(link);
             }
-            self.known.insert(link, (shift, by));
+            self.known.insert(link, shift);
         }
-        (shift, by)
+        shift
+    }
+
+    fn add(&self, offset: Block, shift: &mut Shift) {
+        match self.start.all_hold(offset.blocks("trigger")) {
+            Some(true) => {
+                shift.cells[0] += offset.number("x").unwrap_or(0.0);
+                shift.cells[1] += offset.number("y").unwrap_or(0.0);
+            }
+            Some(false) => {}
+            None => shift.is_unsure = true,
+        }
     }
 }

@@ -8,6 +8,8 @@ use sandtable_hoi4::texts::{Texts, humanised};
 use sandtable_script::{Block, Entry, Scalar, Script, Span};
 
 pub const FOLDER: &str = "common/national_focus";
+/// What the game shows for a sprite that it does not know.
+pub const PLACEHOLDER_ICON: &str = "GFX_goal_unknown";
 const DAYS_PER_COST: f64 = 7.0;
 
 pub struct FocusFile {

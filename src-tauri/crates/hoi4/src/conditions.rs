@@ -14,6 +14,10 @@ impl GameStart {
         all(self.each(block))
     }
 
+    pub fn all_hold<'a>(&self, blocks: impl Iterator<Item = Block<'a>>) -> Option<bool> {
+        all(blocks.map(|block| self.holds(block)))
+    }
+
     /// The truth of each entry. An `if` counts as one with the `else`s after it.
     fn each(&self, block: Block) -> Vec<Option<bool>> {
         let mut truths = Vec::new();
@@ -33,13 +37,15 @@ impl GameStart {
         truths
     }
 
+    /// Where it is unknown which branch is taken, they may still agree.
     fn first_branch(&self, branches: &[Block]) -> Option<bool> {
-        for &branch in branches {
-            if all(branch.blocks("limit").map(|limit| self.holds(limit)))? {
-                return self.holds(branch);
+        branches.iter().rev().fold(Some(true), |otherwise, &branch| {
+            match self.all_hold(branch.blocks("limit")) {
+                Some(true) => self.holds(branch),
+                Some(false) => otherwise,
+                None => self.holds(branch).filter(|&holds| Some(holds) == otherwise),
             }
-        }
-        Some(true)
+        })
     }
 
     fn entry_holds(&self, entry: Entry) -> Option<bool> {
@@ -84,6 +90,7 @@ mod tests {
             ("NOT = { tag = GER has_country_flag = a }", Some(true)),
             ("if = { limit = { tag = GER } always = yes } else = { always = no }", Some(false)),
             ("if = { limit = { has_war = yes } always = no }", None),
+            ("if = { limit = { has_war = yes } NOT = { has_completed_focus = a } }", Some(true)),
         ] {
             let start = GameStart { tag: Some("ITA".into()) };
             assert_eq!(start.holds(Script::parse(trigger.as_bytes()).root()), expected, "{trigger}");

@@ -2,22 +2,37 @@
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use crate::Failure;
+
+const LONGEST_WAIT: Duration = Duration::from_secs(40);
 
 pub(crate) struct Lock {
     _file: File,
 }
 
 impl Lock {
-    /// Waits for it. Threads of one process exclude each other too.
+    /// Waits for it, but not for as long as clients do. Threads of one process exclude each other too.
     pub fn exclusive(path: &Path) -> Result<Self, Failure> {
-        Self::take(path, File::lock)
+        let started = Instant::now();
+        while started.elapsed() < LONGEST_WAIT {
+            match Self::try_exclusive(path)? {
+                Some(lock) => return Ok(lock),
+                None => std::thread::sleep(
+                    (started.elapsed() / 8).clamp(Duration::from_micros(200), Duration::from_millis(20)),
+                ),
+            }
+        }
+        let message = "Another Sandtable process has been busy with this mod for too long. Try again, or end that process.";
+        Err(Failure::new("TRANSACTION_LOCKED", message))
     }
 
     /// Says "I am here" to [`Self::is_held`], along with any number of others.
     pub fn shared(path: &Path) -> Result<Self, Failure> {
-        Self::take(path, File::lock_shared)
+        let file = open(path)?;
+        file.lock_shared().map_err(|error| Failure::state(path, error))?;
+        Ok(Self { _file: file })
     }
 
     pub fn try_exclusive(path: &Path) -> Result<Option<Self>, Failure> {
@@ -31,12 +46,6 @@ impl Lock {
 
     pub fn is_held(path: &Path) -> bool {
         File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
-    }
-
-    fn take(path: &Path, lock: fn(&File) -> std::io::Result<()>) -> Result<Self, Failure> {
-        let file = open(path)?;
-        lock(&file).map_err(|error| Failure::state(path, error))?;
-        Ok(Self { _file: file })
     }
 }
 

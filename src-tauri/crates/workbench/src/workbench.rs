@@ -6,7 +6,7 @@ use parking_lot::{Mutex, RwLock};
 use sandtable_review::Store;
 use sandtable_scene::{Filter, Pixels, Scene, Viewport};
 use sandtable_workspace::{
-    Config, DependencyEntry, Home, LayerKind, LayerSpec, Workspace, WorkspaceEntry, find_game, is_mod,
+    Config, DependencyEntry, Home, LayerKind, LayerSpec, Workspace, WorkspaceEntry, check_is_mod, find_game,
     mod_name,
 };
 
@@ -231,7 +231,7 @@ impl Workbench {
         let is_this =
             |entry: &&WorkspaceEntry| Workspace::canonical_root(&entry.root).is_ok_and(|other| other == root);
         let entry = config.workspaces.iter().find(is_this).cloned().unwrap_or_default();
-        check_is_not_a_shelf(&root)?;
+        check_is_mod(&root)?;
         let is_game = entry.kind.as_deref() == Some("game") || root.join("launcher-settings.json").is_file();
         let identity = Identity {
             id: entry.id.clone().unwrap_or_else(|| unused_id(&root, &sessions)),
@@ -264,28 +264,6 @@ impl Workbench {
         self.emit(&Event::App);
         Ok(session)
     }
-}
-
-/// People often pick the launcher's folder of mods.
-fn check_is_not_a_shelf(root: &Path) -> Result<(), Failure> {
-    if is_mod(root) {
-        return Ok(());
-    }
-    let children = std::fs::read_dir(root).into_iter().flatten().flatten();
-    let mut mods: Vec<String> = children
-        .filter(|child| is_mod(&child.path()))
-        .map(|child| child.file_name().to_string_lossy().into())
-        .collect();
-    if mods.is_empty() {
-        return Ok(());
-    }
-    mods.sort();
-    let message = format!(
-        "{} holds mods and is not one itself. Open one of them: {}.",
-        root.display(),
-        words::some_of(mods)
-    );
-    Err(Failure::new("WORKSPACE_CONTEXT_AMBIGUOUS", message))
 }
 
 fn unused_id(root: &Path, open: &[Arc<Session>]) -> String {

@@ -38,6 +38,27 @@ pub fn is_mod(folder: &Path) -> bool {
         || child(folder, "common").is_some_and(|common| child(&common, "national_focus").is_some())
 }
 
+/// Also lets through a mod that is only begun: an empty folder, or one with a single content folder.
+/// Any other would be watched and read for nothing, and could be someone's whole home.
+pub fn check_is_mod(folder: &Path) -> Result<(), Error> {
+    let entries: Vec<PathBuf> =
+        entries(folder).into_iter().filter(|entry| !file_name(entry).starts_with('.')).collect();
+    let is_own = |entry: &PathBuf| {
+        CONTENT_FOLDERS.iter().chain([&DESCRIPTOR]).any(|name| file_name(entry).eq_ignore_ascii_case(name))
+    };
+    if entries.is_empty() || entries.iter().any(is_own) {
+        return Ok(());
+    }
+    // People often pick the launcher's folder of mods.
+    let mods: Vec<String> =
+        entries.iter().filter(|entry| is_mod(entry)).take(5).map(|entry| file_name(entry)).collect();
+    let remedy = match &mods[..] {
+        [] => "Choose the folder that holds descriptor.mod or common".into(),
+        mods => format!("Choose a mod inside it, such as {}", mods.join(", ")),
+    };
+    Err(Error::new("AUTO_MOD_ROOT_NOT_FOUND", format!("{} is not a mod. {remedy}.", folder.display())))
+}
+
 /// The mod that `folder` lies in.
 pub fn find_mod_root(folder: &Path) -> Option<PathBuf> {
     let folder = dunce::canonicalize(folder).ok()?;

@@ -14,7 +14,7 @@ mod workspace;
 
 pub use config::{Config, DependencyEntry, HttpConfig, WorkspaceEntry};
 pub use content::Content;
-pub use discovery::{LayerSpec, find_game, find_mod_root, is_mod, mod_name};
+pub use discovery::{LayerSpec, check_is_mod, find_game, find_mod_root, is_mod, mod_name};
 pub use error::Error;
 pub use home::Home;
 pub use layer::{Layer, LayerKind, MAX_FILE_BYTES};

@@ -142,7 +142,7 @@ impl Snapshot {
         self.folders_from(folder, 0).iter().flat_map(|folder| self.list(folder)).collect()
     }
 
-    /// All files of the mod itself.
+    /// All files of the mod itself, but for those in linked folders, which may be any size.
     pub fn own_files(&self) -> Vec<File> {
         let own = self.own_index();
         self.folders_from("", own).iter().flat_map(|folder| self.files_in(own, folder, None)).collect()
@@ -224,7 +224,8 @@ impl Snapshot {
         self.0.layers.iter().rposition(replaces).unwrap_or(0)..self.0.layers.len()
     }
 
-    /// `folder` and those beneath it in any layer from `lowest` up, in lower case.
+    /// `folder` and those beneath it in any layer from `lowest` up, in lower case. A walk from the root
+    /// follows no links.
     fn folders_from(&self, folder: &str, lowest: usize) -> BTreeSet<String> {
         let top = folder.to_lowercase();
         let is_beneath = |drafted: &&String| top.is_empty() || crate::is_within(drafted, &top);
@@ -233,7 +234,9 @@ impl Snapshot {
             let mut pending = vec![top.clone()];
             while let Some(folder) = pending.pop() {
                 let listing = state.listing(&folder);
-                pending.extend(listing.folders.values().map(|spellings| spellings[0].path.to_lowercase()));
+                let beneath = listing.folders.values().map(|spellings| &spellings[0]);
+                let wanted = beneath.filter(|folder| !(top.is_empty() && folder.via_link));
+                pending.extend(wanted.map(|folder| folder.path.to_lowercase()));
                 found.insert(folder);
             }
         }

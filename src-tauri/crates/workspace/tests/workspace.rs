@@ -2,7 +2,9 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use sandtable_workspace::{Config, Content, Home, LayerSpec, Scope, Snapshot, Workspace, find_mod_root};
+use sandtable_workspace::{
+    Config, Content, Home, LayerSpec, Scope, Snapshot, Workspace, check_is_mod, find_mod_root,
+};
 use tempfile::TempDir;
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
@@ -129,6 +131,8 @@ fn a_mod_is_found_from_within_and_never_inside_the_game() {
     let folder = folder(&[("oak/Descriptor.mod", ""), ("oak/events/a.txt", "")]);
     let root = find_mod_root(&folder.path().join("oak/events")).unwrap();
     assert!(root.ends_with("oak"));
+    assert!(check_is_mod(folder.path()).unwrap_err().message.ends_with("such as oak."));
+    assert_eq!(check_is_mod(&root), Ok(()));
     let spec = LayerSpec { game: Some(folder.path().into()), ..LayerSpec::default() };
     assert_eq!(Workspace::open(&root, spec).err().unwrap().code, "WORKSPACE_ROOT_OVERLAP");
 }

@@ -8,7 +8,7 @@ use sandtable_workbench::Severity::{Error, Warning};
 
 use super::{Report, Rule};
 use crate::forest::NodeId;
-use crate::model::icons;
+use crate::model::{PLACEHOLDER_ICON, icons, shown_icon};
 
 const NO_ICON: Rule = Rule("FOCUS_ICON_MISSING", Warning, Rendering);
 const NO_SPRITE: Rule = Rule("FOCUS_ICON_REFERENCE_MISSING", Error, Reference);
@@ -27,7 +27,7 @@ impl Report<'_> {
             if icons.is_empty() {
                 self.about(NO_ICON, node, focus.id_span, &[], format!("{id} has no icon. Give it one."));
             }
-            for (icon, _) in icons {
+            for (icon, _) in icons.into_iter().filter(|(icon, _)| !icon.is(PLACEHOLDER_ICON)) {
                 let name = &*icon.text();
                 let (rule, message) = match sprites
                     .find(name)
@@ -82,8 +82,8 @@ impl Report<'_> {
         let (snapshot, forest, sprites) = (self.snapshot, self.forest, Sprites::of(self.snapshot));
         let mut seen = HashSet::default();
         for &node in nodes {
-            let Some(name) = crate::model::shown_icon(forest.block(node), &Default::default())
-                .filter(|name| seen.insert(name.clone()))
+            let Some(name) =
+                shown_icon(forest.block(node), &Default::default()).filter(|name| seen.insert(name.clone()))
             else {
                 continue;
             };

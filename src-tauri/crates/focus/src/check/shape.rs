@@ -1,6 +1,6 @@
 //! A tree as a whole: loops, overlaps, and lines that run upwards.
 
-use sandtable_hoi4::conditions::GameStart;
+use sandtable_script::Entry;
 use sandtable_workbench::Category::{Layout as Placement, Reference};
 use sandtable_workbench::Severity::{Error, Warning};
 
@@ -74,30 +74,22 @@ impl Report<'_> {
         }
     }
 
-    /// Branches under different conditions, or that different offsets move, may share cells.
+    /// Unless both are known to be there at the start, branches under different conditions may share
+    /// cells, and so may those that different offsets move.
     fn show_together(&self, tree: &Tree, layout: &Layout, a: usize, b: usize) -> bool {
-        let conditions = |slot: usize| {
-            layout.gates[slot]
-                .into_iter()
-                .flat_map(|gate| self.forest.block(tree.members[gate]).all("allow_branch"))
+        let condition = |slot: usize| -> Vec<String> {
+            let gate = layout.gates[slot].map(|gate| self.forest.block(tree.members[gate]));
+            gate.into_iter().flat_map(|gate| gate.all("allow_branch")).map(Entry::compact_value).collect()
         };
-        let never_shows = |slot: usize| {
-            let is_never = |entry: sandtable_script::Entry| {
-                entry.is("always") && entry.scalar().is_some_and(|value| value.is("no"))
-            };
-            let is_for_others = |entry: sandtable_script::Entry| {
-                entry.compact_value().split(' ').all(|word| !word.starts_with("has_"))
-                    && entry.block().is_some_and(|block| {
-                        GameStart::holds(&self.forest.game_start(tree), block) == Some(false)
-                    })
-            };
-            conditions(slot).any(|entry| {
-                is_for_others(entry) || entry.block().is_some_and(|block| block.entries().any(is_never))
-            })
-        };
-        let text = |slot: usize| conditions(slot).map(|entry| entry.compact_value()).collect::<Vec<_>>();
-        let are_rivals = layout.gates[a].is_some() && layout.gates[b].is_some() && text(a) != text(b);
-        layout.shifted_by[a] == layout.shifted_by[b] && !are_rivals && !never_shows(a) && !never_shows(b)
+        let are_under_one_condition =
+            || condition(a) == condition(b) || [a, b].iter().any(|&slot| layout.gates[slot].is_none());
+        // Done focuses and flags change during a game. What else hides a branch, such as its tag, does not.
+        let never_shows = |slot: usize| layout.is_hidden[slot] && !condition(slot).concat().contains("has_");
+        (layout.is_certain[a] && layout.is_certain[b])
+            || (layout.shifted_by[a] == layout.shifted_by[b]
+                && are_under_one_condition()
+                && !never_shows(a)
+                && !never_shows(b))
     }
 
     /// One finding for each link that closes a loop.

@@ -11,9 +11,8 @@ use super::buffer::Buffer;
 use super::operation::{Addition, OneOrMore, check_new_id};
 use super::{Operation, keys, value};
 use crate::forest::{Forest, NodeId, Tree};
-use crate::model::{Focus, FocusKind};
+use crate::model::{Focus, FocusKind, PLACEHOLDER_ICON};
 
-const DEFAULT_ICON: &str = "GFX_goal_unknown";
 const DEFAULT_COST: &str = "10";
 const MAX_TEXT_BYTES: usize = 32 << 10;
 
@@ -225,7 +224,7 @@ impl<'a> Editor<'a> {
         buffer.target = value::cell(new.x, new.y)?;
         let lacks = |buffer: &Buffer, key: &str| buffer.block().all(key).next().is_none();
         if new.icon.is_some() || lacks(buffer, "icon") {
-            buffer.set("icon", &[value::name(new.icon.as_deref().unwrap_or(DEFAULT_ICON))])?;
+            buffer.set("icon", &[value::name(new.icon.as_deref().unwrap_or(PLACEHOLDER_ICON))])?;
         }
         blocks.iter().try_for_each(|any| buffer.add("prerequisite", &value::link_block(any)))?;
         ["x", "y"].iter().try_for_each(|axis| buffer.add(axis, "0"))?;

@@ -71,8 +71,11 @@ fn stack(layout: &Layout, revealed: &[usize], chosen: &[usize]) -> Vec<Presence>
         occupancy.insert(slot, layout.cells[slot]);
     }
     for (gate, mut slots) in branches {
-        let has_room = |slot: &usize| {
-            occupancy.overlapping(layout.cells[*slot]).all(|other| layout.gates[other] == gate)
+        let has_room = |&slot: &usize| {
+            let is_real_overlap = |other: usize| {
+                layout.gates[other] == gate || (layout.is_certain[other] && layout.is_certain[slot])
+            };
+            occupancy.overlapping(layout.cells[slot]).all(is_real_overlap)
         };
         if is_hidden(gate) && !slots.iter().all(has_room) {
             continue;

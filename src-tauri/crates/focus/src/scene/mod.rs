@@ -32,7 +32,7 @@ const TITLE: Rect = Rect::new(13.0, 56.0, 148.0, 30.0);
 const TITLE_BAR: Point = Point::new(5.0, 40.0);
 const OVERLAY: Point = Point::new(-9.0, -28.0);
 const STOCK_TITLE_BAR: &str = "GFX_focus_can_start";
-const DIMMED: f32 = 0.42;
+const DIMMED: f32 = 0.5;
 const MARGIN: f32 = 48.0;
 
 /// Finds the art of focuses.

@@ -14,7 +14,7 @@ use crate::layout::{Layout, STEP, rect_of};
 use crate::scene;
 
 /// Clients shrink a larger picture, or refuse it.
-const USUAL_SIDE: f32 = 2000.0;
+const USUAL_SIDE: f32 = 1996.0;
 const USUAL_PIXELS: f32 = 2.4e6;
 const LARGEST_SCALE: f32 = 1.5;
 const LEGIBLE_SCALE: f32 = 0.6;
@@ -114,6 +114,15 @@ pub(super) fn render(request: Request, snapshot: &Snapshot) -> Result<Picture, F
         summary += &format!(
             " {covered} more share cells with another branch: name one in focusIds to see its branch."
         );
+    }
+    let is_shifted = |&(slot, &node): &(usize, &usize)| {
+        layout.cells[slot] != forest.nodes[node].position && layout.rect(slot).intersects(crop)
+    };
+    match tree.members.iter().enumerate().filter(is_shifted).count() {
+        0 => {}
+        shifted => {
+            summary += &format!(" An offset shifts {shifted} here. Edits and positions leave offsets out.")
+        }
     }
     let data = json!({
         "mode": "national",

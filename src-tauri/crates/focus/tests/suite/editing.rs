@@ -165,6 +165,7 @@ fn a_lower_layer_is_copied_and_never_written() {
     let data = table.edit(json!([{ "op": "move", "id": "left", "x": 0, "y": 1 }]));
     assert!(data["notes"][0].as_str().unwrap().contains("copied into the mod"));
     assert_eq!(table.read(TREE), OAK.replace("x = -2", "x = -4"));
+    table.edit(json!([{ "op": "add", "id": "bud", "x": 20, "y": 0 }]));
     assert_eq!(table.read(&format!("../game/{TREE}")), OAK);
 }
 

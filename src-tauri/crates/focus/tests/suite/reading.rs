@@ -99,6 +99,13 @@ fn only_focuses_that_show_together_overlap() {
         &["a 0,0", "b 1,0"],
         &["FOCUS_VISIBLE_OVERLAP"],
     );
+    let shifted = |trigger: &str| {
+        format!("focus = {{ id = a allow_branch = {{ has_dlc = x }} offset = {{ x = 4 trigger = {{ {trigger} }} }} }}
+        focus = {{ id = b allow_branch = {{ has_dlc = y }} }}")
+    };
+    check_focuses(&shifted("has_completed_focus = b"), &["a 0,0", "b 0,0"], &["FOCUS_DUPLICATE_COORDINATE"]);
+    check_focuses(&shifted("has_dlc = x"), &["a 0,0", "b 0,0"], &[]);
+    check_focuses(&shifted("has_war = yes"), &["a 0,0", "b 0,0"], &[]);
     let rivals = "focus = { id = a allow_branch = { has_dlc = x } } focus = { id = b allow_branch = { NOT = { has_dlc = x } } }
         focus = { id = c y = 1 prerequisite = { focus = a } } focus = { id = d y = 1 prerequisite = { focus = b } }";
     check_focuses(rivals, &["a 0,0", "b 0,0", "c 0,1", "d 0,1"], &[]);
