@@ -14,7 +14,7 @@
   {#if stage.summary}
     <header>
       <h2 class="prose">{stage.summary.title}</h2>
-      <PlaceLink path={stage.summary.path} line={1} />
+      <PlaceLink path={stage.summary.path} />
     </header>
     {#if stage.summary.inherited}
       <Callout>

@@ -37,7 +37,7 @@
   </header>
 
   {#if inspection.description.length > 0}
-    <p class="prose description on-canvas">
+    <p class={["prose", { "coloured on-canvas": inspection.description.some(({ color }) => color) }]}>
       {#each inspection.description as { text, color }, index (index)}<span style:color>{text}</span>{/each}
     </p>
   {/if}
@@ -118,7 +118,7 @@
   }
 
   /* Its colours were chosen for the game's dark ground. */
-  .description {
+  .coloured {
     padding: 10px var(--s3);
     border-radius: var(--radius);
     background: var(--raised);

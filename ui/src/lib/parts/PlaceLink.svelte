@@ -2,16 +2,16 @@
   import { useWorkspace } from "../state/workspace.svelte";
   import { fileName } from "./words";
 
-  const { path, line }: { path: string; line: number } = $props();
+  const { path, line }: { path: string; line?: number } = $props();
   const workspace = useWorkspace();
 </script>
 
 <button
   class="muted small truncate"
   title="Open {path} in your editor"
-  onclick={() => workspace.openInEditor(path, line)}
+  onclick={() => workspace.openInEditor(path, line ?? 1)}
 >
-  {fileName(path)}:{line}
+  {line === undefined ? path : `${fileName(path)}:${line}`}
 </button>
 
 <style>

@@ -17,7 +17,7 @@
   const total = $derived(group.changes.length);
 </script>
 
-<section aria-label={group.name}>
+<section class="group" aria-label={group.name}>
   <h3 class="row small">
     {#if review.divisible}
       <input

@@ -10,11 +10,14 @@
 
   /** A longer list shows only the start of each group, so that every group is in sight. */
   const SHORT_LIST = 24;
+  const OUTLINE_FROM = 2;
 
   const { review } = useWorkspace();
   const { comparison } = $derived(review);
   const leftOut = $derived(new Set(comparison?.leftOut));
   const error = $derived(review.detail.error ?? review.compared.error);
+  const isMinor = ({ severity }: Finding): boolean => severity === "info";
+  let list: HTMLElement;
 </script>
 
 {#snippet findings(title: string, items: Finding[], fixed: boolean)}
@@ -28,9 +31,22 @@
   {/if}
 {/snippet}
 
-<div class="scroll list">
+{#if review.groups.length > OUTLINE_FROM}
+  <div class="outline" role="group" aria-label="Go to a group">
+    {#each review.groups as { name, changes }, index (name)}
+      <button class="tag" onclick={() => list.querySelectorAll(".group")[index]?.scrollIntoView()}>
+        {name} <strong>{changes.length}</strong>
+      </button>
+    {/each}
+  </div>
+{/if}
+<div class="scroll list" bind:this={list}>
   {#if comparison}
-    {@render findings("New findings", comparison.addedFindings, false)}
+    {@render findings(
+      "New findings",
+      comparison.addedFindings.filter((finding) => !isMinor(finding)),
+      false,
+    )}
     {#each review.groups as group (group.name)}
       <ChangeGroup {group} {leftOut} first={comparison.changes.length > SHORT_LIST ? 3 : SHORT_LIST} />
     {:else}
@@ -40,6 +56,7 @@
           : (comparison.obstacle ?? "Both sides are the same.")}
       </Empty>
     {/each}
+    {@render findings("Minor new findings", comparison.addedFindings.filter(isMinor), false)}
     {@render findings("Fixed findings", comparison.fixedFindings, true)}
     {#if comparison.notes.length > 0}
       <section aria-label="Notes">
@@ -55,9 +72,27 @@
 </div>
 
 <style>
+  .outline {
+    display: flex;
+    flex: none;
+    flex-wrap: wrap;
+    gap: var(--s1);
+    padding: var(--s2) var(--s4);
+    border-bottom: 1px solid var(--line);
+  }
+
+  .outline button {
+    padding: 1px var(--s2);
+    border-radius: 10px;
+  }
+
+  .outline button:hover,
+  strong {
+    color: var(--text);
+  }
+
   .list {
     padding: 0 var(--s2) var(--s3);
-    scroll-padding: 40px var(--s2);
   }
 
   .list > :global(*) {

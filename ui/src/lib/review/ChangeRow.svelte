@@ -3,13 +3,14 @@
   import { revealed } from "../parts/scrolling";
   import { counted } from "../parts/words";
   import DiffRow from "../source/DiffRow.svelte";
+  import { gist, kindOf } from "../source/lines";
   import { useWorkspace } from "../state/workspace.svelte";
   import KindIcon from "./KindIcon.svelte";
 
-  const MOST_LINES = 6;
-
   const { change, ticked, follows }: { change: Change; ticked: boolean; follows: boolean } = $props();
   const { review } = useWorkspace();
+  const lines = $derived(gist(change.lines));
+  const unshown = $derived(change.lines.filter((line) => kindOf(line) !== "kept").length - lines.length);
   const isCurrent = $derived(change.id === review.currentId);
 
   function go(toSource: boolean): void {
@@ -36,13 +37,13 @@
         <span class="muted small">{follows ? "Needs a change that you unticked" : change.detail}</span>
       </span>
     </button>
-    {#if change.lines.length > 0 && ticked}
+    {#if lines.length > 0 && ticked}
       <div class="lines">
-        {#each change.lines.slice(0, MOST_LINES) as line, index (index)}<DiffRow {line} />{/each}
+        {#each lines as line, index (index)}<DiffRow {line} />{/each}
       </div>
-      {#if change.lines.length > MOST_LINES}
+      {#if unshown > 0}
         <button class="link small rest" onclick={() => go(true)}>
-          {counted(change.lines.length - MOST_LINES, "more line")}
+          {counted(unshown, "more line")}
         </button>
       {/if}
     {/if}
@@ -54,6 +55,7 @@
     display: flex;
     gap: var(--s2);
     padding: 0 var(--s2);
+    scroll-margin-block: 32px var(--s2);
     border-radius: var(--radius);
   }
 
@@ -99,7 +101,7 @@
   }
 
   .lines {
-    max-height: 182px;
+    max-height: 200px;
     margin-bottom: 6px;
     overflow: hidden;
     border: 1px solid var(--line);

@@ -19,11 +19,6 @@
   const outcome = $derived(
     comparison ? `${capitalised(comparison.summary)} · ${counted(comparison.files.length, "file")}` : "",
   );
-  const hindrance = $derived(
-    decisions.hindrance === review.proposal?.problem
-      ? "It cannot be approved as it stands."
-      : decisions.hindrance,
-  );
 </script>
 
 {#if review.proposal?.onTrial}
@@ -38,7 +33,7 @@
   </footer>
 {:else if review.undecided}
   <footer class="stack">
-    <p class="small muted prose" role="status" aria-label="Approval">{hindrance ?? outcome}</p>
+    <p class="small muted prose" role="status" aria-label="Approval">{decisions.hindrance ?? outcome}</p>
     <div class="inline">
       <CommandButton id="reject" look="grow danger">Reject</CommandButton>
       <CommandButton id="requestChanges" look="grow">Request changes</CommandButton>

@@ -13,7 +13,7 @@
   aria-label={KINDS[kind].label}
   aria-hidden={decorative}
 >
-  <path d={KINDS[kind].shape} style:fill="var(--{kind})" />
+  <path d={KINDS[kind].shape} fill={KINDS[kind].color} />
   <path class="sign" d={KINDS[kind].sign} />
 </svg>
 

@@ -6,6 +6,8 @@
   import type { Target } from "./review.svelte";
   import StatusTag from "./StatusTag.svelte";
 
+  /** A reason of more characters than this is set as prose, and folded. */
+  const LONG_TITLE = 130;
   const OTHERS = {
     history: { Icon: History, label: "Written", tone: "good" },
     outside: { Icon: FilePen, label: "Unreviewed", tone: "warning" },
@@ -18,6 +20,8 @@
   const revisions = $derived(review.detail.value?.revisions ?? []);
   const reason = $derived(revisions.find(({ number }) => number === review.revision)?.reason);
   const title = $derived(target.kind === "proposal" ? review.proposal?.title : target.title);
+  const isLong = $derived((title?.length ?? 0) > LONG_TITLE);
+  let folded = $state(true);
 </script>
 
 <header class="stack">
@@ -45,7 +49,12 @@
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <div class="stack words" tabindex="0" role="group" aria-label="Reason">
-    <h2 class="prose">{title ?? "Proposal"}</h2>
+    <div>
+      <h2 class={["prose", { long: isLong, folded: isLong && folded }]}>{title ?? "Proposal"}</h2>
+      {#if isLong}<button class="link small" aria-expanded={!folded} onclick={() => (folded = !folded)}>
+          {folded ? "Read all" : "Fold"}
+        </button>{/if}
+    </div>
     {#if revisions.length > 1 && review.undecided}
       <select
         class="field small"
@@ -97,5 +106,17 @@
   h2 {
     font-size: 14px;
     line-height: 1.4;
+  }
+  .long {
+    font-size: 13px;
+    font-weight: 450;
+  }
+
+  .folded {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
   }
 </style>

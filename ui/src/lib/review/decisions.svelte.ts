@@ -15,6 +15,7 @@ export class Decisions {
     const { review, stage } = this.#workspace;
     if (review.approval) return null;
     if (review.onlyNew) return "Show the whole proposal to approve it.";
+    if (review.proposal?.status === "stale") return "It cannot be approved while it is stale.";
     if (review.compared.error) return "It cannot be approved as it stands.";
     if (!review.compared.current) return "Checking…";
     if (!review.comparison?.approval)

@@ -2,7 +2,7 @@ import type { ChangeKind } from "../backend/wire";
 
 export interface KindLook {
   label: string;
-  /** On the canvas, which is always dark. Panels use the theme's variable of the kind's name. */
+  /** The same in both themes. Text uses the theme's variable of the kind's name. */
   color: string;
   /** SVG paths in a box of 16: a filled outline and a stroked sign, so that hue is never the only cue. */
   shape: string;

@@ -53,7 +53,7 @@
   }
 
   .changed {
-    background: var(--changed);
+    background: var(--accent-text);
   }
 
   .count {

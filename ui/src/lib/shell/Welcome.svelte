@@ -22,7 +22,7 @@
     <header class="stack">
       <img src={logo} alt="" width="64" height="64" />
       <h1>Sandtable</h1>
-      <p class="muted">Your agent proposes a change. You see it, before and after, and decide.</p>
+      <p class="muted">Your agent proposes a change. You see it and decide.</p>
     </header>
     <div class="inline">
       <CommandButton id="openFolder" look="primary large grow" />

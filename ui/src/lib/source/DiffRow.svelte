@@ -4,7 +4,7 @@
   import { kindOf } from "./lines";
   import Tokens from "./Tokens.svelte";
 
-  /** `children` is the gutter. */
+  /** `children` is the gutter. A line without one is an excerpt. */
   const { line, children }: { line: DiffLine; children?: Snippet } = $props();
   const kind = $derived(kindOf(line));
 </script>
@@ -12,7 +12,7 @@
 <div class="line {kind}">
   {@render children?.()}
   <span class="sign mono">{{ added: "+", removed: "−", kept: "" }[kind]}</span>
-  <Tokens tokens={line.tokens} />
+  <Tokens tokens={line.tokens} exact={!!children} />
 </div>
 
 <style>

@@ -59,7 +59,7 @@
           onclick={() => comment(line)}
           onkeydown={(event) => onkeydown(event, line)}
         >
-          <span>{line.old}</span><span>{line.new}</span>
+          <span data-number={line.old}></span><span data-number={line.new}></span>
         </button>
       </DiffRow>
     </div>
@@ -82,6 +82,10 @@
   .gutter span {
     width: 44px;
     text-align: right;
+  }
+
+  .gutter span::before {
+    content: attr(data-number);
   }
 
   .place {

@@ -1,11 +1,14 @@
 <script lang="ts">
   import type { Token } from "../backend/wire";
+  import { splitIndent } from "./lines";
 
-  const { tokens }: { tokens: Token[] } = $props();
+  /** `exact` keeps the indentation as it is written, where the default narrows it to suit a panel. */
+  const { tokens, exact = false }: { tokens: Token[]; exact?: boolean } = $props();
+  const { depth, words } = $derived(exact ? { depth: 0, words: tokens } : splitIndent(tokens));
 </script>
 
-<code>
-  {#each tokens as { text, syntax, marked }, index (index)}<span class={[syntax, { marked }]}>
+<code style:margin-left={depth ? `${Math.min(depth * 1.5, 15)}ch` : null}>
+  {#each words as { text, syntax, marked }, index (index)}<span class={[syntax, { marked }]}>
       {text}
     </span>{/each}
 </code>
@@ -15,9 +18,11 @@
     display: block;
     min-width: 0;
     min-height: 18px;
+    padding-left: 2ch;
     line-height: 18px;
+    text-indent: -2ch;
     overflow-wrap: anywhere;
-    tab-size: 2;
+    tab-size: 4;
     white-space: pre-wrap;
   }
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import CommandButton from "../commands/CommandButton.svelte";
   import { ChevronsLeftRight } from "../parts/icons";
+  import { ticked } from "../review/changes";
   import KindIcon from "../review/KindIcon.svelte";
   import { KIND_ORDER, KINDS } from "../review/kinds";
   import { useWorkspace } from "../state/workspace.svelte";
@@ -11,10 +12,14 @@
   const { review, stage, conversation } = useWorkspace();
 
   let width = $state(1);
+  const comparison = $derived(stage.scenes.value?.comparison);
+  const changes = $derived(
+    comparison ? ticked(comparison).filter(({ marks }) => marks.some(({ view }) => view === stage.view)) : [],
+  );
   const legend = $derived(
     KIND_ORDER.map((kind) => ({
       kind,
-      count: stage.marks.filter(({ kinds, carried }) => !carried && kinds.includes(kind)).length,
+      count: changes.filter((change) => change.kind === kind).length,
     })).filter(({ count }) => count > 0),
   );
   const carried = $derived(stage.marks.filter((mark) => mark.carried).length);
@@ -147,9 +152,10 @@
   }
 
   .seam {
-    inset: 0 auto 0 calc(50% - 1px);
-    width: 2px;
-    background: var(--line-strong);
+    inset: 0 auto 0 calc(50% - 4px);
+    width: 8px;
+    border-inline: 1px solid var(--line-strong);
+    background: var(--panel);
   }
 
   .divider {

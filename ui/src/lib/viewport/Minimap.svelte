@@ -30,9 +30,14 @@
     canvas.height = Math.max(1, Math.round(area.height * pixels));
     context.imageSmoothingQuality = "high";
     context.drawImage(backdrop.image, 0, 0, canvas.width, canvas.height);
+    // Shrunk this far, a picture is mostly ground. A second coat brings out the rest.
+    context.globalCompositeOperation = "screen";
+    context.drawImage(canvas, 0, 0);
+    context.globalCompositeOperation = "source-over";
     const dot = 3 * devicePixelRatio;
-    for (const { kinds, before, after } of marks) {
+    for (const { kinds, before, after, carried } of marks) {
       const { x, y } = centre(after ?? before ?? area);
+      context.globalAlpha = carried ? 0.4 : 1;
       context.fillStyle = KINDS[kinds[0]].color;
       context.fillRect((x - area.x) * pixels - dot / 2, (y - area.y) * pixels - dot / 2, dot, dot);
     }

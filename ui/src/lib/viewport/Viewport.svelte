@@ -19,6 +19,7 @@
   let host: HTMLElement;
   let canvas: HTMLCanvasElement;
   let gestures: Gestures;
+  let isSplit = false;
   let surface = $state.raw<Surface>();
   let backdrop = $state.raw<Tile<ImageBitmap> | null>(null);
 
@@ -34,7 +35,13 @@
 
   $effect(() => {
     const next = picture();
-    if (surface) untrack(() => surface?.show(next));
+    if (!surface) return;
+    untrack(() => {
+      const wasVisible = stage.camera.visible(stage.camera.target);
+      surface?.show(next);
+      if ((next.layout === "sideBySide") !== isSplit) stage.adaptToPane(wasVisible);
+      isSplit = next.layout === "sideBySide";
+    });
   });
 
   $effect(() => void (stage.camera.animated = !prefersReducedMotion.current));

@@ -100,8 +100,8 @@ export class Camera {
     return { x: point.x - this.size.width / 2 / zoom, y: point.y - this.size.height / 2 / zoom, zoom };
   }
 
-  fitting(rect: Rect, maxZoom = 1): Pose {
-    return this.centredOn(centre(rect), Math.min(this.#zoomToFit(rect), maxZoom));
+  fitting(rect: Rect, maxZoom = 1, margin = FIT_MARGIN): Pose {
+    return this.centredOn(centre(rect), Math.min(this.#zoomToFit(rect, margin), maxZoom));
   }
 
   jump(pose: Pose): void {
@@ -130,9 +130,9 @@ export class Camera {
     this.#notify();
   }
 
-  #zoomToFit(rect: Rect): number {
+  #zoomToFit(rect: Rect, margin = FIT_MARGIN): number {
     const along = (room: number, length: number): number =>
-      Math.max(room - 2 * FIT_MARGIN, room / 2, 1) / Math.max(length, 1);
+      Math.max(room - 2 * margin, room / 2, 1) / Math.max(length, 1);
     return Math.min(along(this.size.width, rect.width), along(this.size.height, rect.height));
   }
 

@@ -5,13 +5,14 @@ import { centre, encloses, grown } from "./geometry";
 
 /** Titles can be read from this zoom on. */
 const LEGIBLE = 0.6;
+const OPENING = 0.67;
 const COMFORTABLE = 0.85;
 
 /** The whole scene if that can be read, or else its home at a zoom that can. */
 export function opening(camera: Camera, { bounds, home }: SceneInfo): Pose {
   const whole = camera.fitting(bounds);
   if (whole.zoom >= LEGIBLE || !home) return whole;
-  const pose = camera.centredOn(home, COMFORTABLE);
+  const pose = camera.centredOn(home, OPENING);
   const { width, height } = camera.visible(pose);
   return {
     x: within(pose.x, width, bounds.x, bounds.width),

@@ -1,7 +1,7 @@
 import type { Side } from "../backend/wire";
 import type { Lens } from "./lens";
 import { paintMarks } from "./paint-marks";
-import { paintOverlay } from "./paint-overlay";
+import { paintOverlay, paintPins } from "./paint-overlay";
 import { clip, paintTiles } from "./paint-tiles";
 import type { Picture, Shown } from "./picture";
 import { type Source, TileLayer } from "./tile-layer";
@@ -89,8 +89,9 @@ export class Layers {
       paintTiles(context, lens, this.beneath);
       this.#paintLoose(context, lens.carrying(lift.by), this.lifted, 0.92);
     }
-    if (layout !== "swipe" && layout !== "onion") paintMarks(context, lens, marks, side, layout === "after");
     paintOverlay(context, lens, picture, side);
+    if (layout !== "swipe" && layout !== "onion") paintMarks(context, lens, marks, side, layout === "after");
+    if (side === "after") paintPins(context, lens, picture.pins);
     return whole;
   }
 

@@ -11,7 +11,7 @@ const PIN_FILL = "#6558e8";
 /** In CSS pixels. */
 export const PIN_RADIUS = 11;
 
-/** What the person does to the picture: hover, selection, the box they drag out, and comment pins. */
+/** What the person does to the picture: hover, selection, and the box they drag out. */
 export function paintOverlay(context: Context, lens: Lens, picture: Picture, side: Side): void {
   const ring = (rect: Rect, gap: number, color: string, style: OutlineStyle): void => {
     if (!overlaps(rect, lens.view)) return;
@@ -25,9 +25,12 @@ export function paintOverlay(context: Context, lens: Lens, picture: Picture, sid
     for (const rect of picture.selected[side]) ring(rect, 3, ACCENT, { width: 2 });
   }
   if (picture.box) ring(picture.box, 0, ACCENT, { width: 1, fill: `${ACCENT}1f` });
-  if (side === "before") return;
-  for (const pin of picture.pins) {
-    if (pin.isRegion) ring(pin.rect, 0, ACCENT, { width: 1, dash: 5, fill: `${ACCENT}0f` });
+}
+
+export function paintPins(context: Context, lens: Lens, pins: Pin[]): void {
+  for (const pin of pins) {
+    const style = { width: 1, dash: 5, fill: `${ACCENT}0f` };
+    if (pin.isRegion) outline(context, lens.ratio, lens.rect(pin.rect), ACCENT, style);
     paintPin(context, lens, pin);
   }
 }

@@ -8,7 +8,7 @@ import { attempt } from "../state/toasts.svelte";
 import type { Workspace } from "../state/workspace.svelte";
 import { Camera, type Pose } from "./camera";
 import { opening, showing } from "./framing";
-import { around } from "./geometry";
+import { around, encloses } from "./geometry";
 import { marksIn, type ThingMark } from "./marks";
 import type { Lift } from "./picture";
 import { fetchScenes, type SceneQuestion, type Scenes } from "./scenes";
@@ -16,6 +16,7 @@ import { byId, withFollowers } from "./things";
 
 /** An expired scene is asked for again, but not more often than this. */
 const RENEWAL_MS = 2000;
+const PANE_MARGIN = 16;
 
 /** Which view is on the canvas, where the camera is sent, and what the person has picked there. */
 export class Stage {
@@ -38,6 +39,8 @@ export class Stage {
   /** What to do with the camera once the scene that was asked for is there. */
   #errand = $state.raw<(() => Pose | null) | null>(null);
   #cameraView: string | null = null;
+  /** The zoom that splitting the canvas took away, to give it back. */
+  #split: { from: number; to: number } | null = null;
   readonly #poses: Record<string, Pose> = {};
 
   /** A comparison may hold a view that is not on disk yet. */
@@ -172,6 +175,18 @@ export class Stage {
     const part = everything ? null : (around(this.selected.map(({ rect }) => rect)) ?? this.#aroundChanges());
     this.camera.claim();
     this.camera.fly(this.camera.fitting(part ?? this.camera.bounds));
+  }
+
+  /** The canvas was split or joined. The changes that were in sight stay in sight, as large as before or as they can be. */
+  adaptToPane(wasVisible: Rect): void {
+    const { camera } = this;
+    const places = this.marks.flatMap(({ before, after }) => [before, after]);
+    const rect = around(places.filter((place) => place && encloses(wasVisible, place)));
+    const zoom = this.#split?.to === camera.target.zoom ? this.#split.from : camera.target.zoom;
+    if (!rect) return;
+    const pose = camera.fitting(rect, zoom, PANE_MARGIN);
+    this.#split = { from: zoom, to: pose.zoom };
+    camera.jump(pose);
   }
 
   pickUp(leader: Thing): void {
