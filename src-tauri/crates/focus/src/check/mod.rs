@@ -1,4 +1,4 @@
-//! Findings about focuses. `docs/findings.md` lists them.
+//! Findings about focuses. `docs/mods.md` lists them.
 
 mod assets;
 mod references;

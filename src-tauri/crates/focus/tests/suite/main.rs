@@ -3,6 +3,7 @@
 mod corpus;
 mod drawing;
 mod editing;
+mod listing;
 mod outside;
 mod properties;
 mod reading;
