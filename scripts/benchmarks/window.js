@@ -75,7 +75,11 @@ async function showTree(box, subject) {
   const use = (name, ...args) =>
     window.evaluate("(name, args) => window.instruments[name](...args)", name, args);
   const size = await use("size");
-  row("Graphics adapter", "", `${adapter.name}; the canvas is ${size.width}x${size.height}`);
+  row(
+    "Graphics adapter",
+    "",
+    `${adapter.name}; the canvas is ${Math.round(size.width)}x${Math.round(size.height)}`,
+  );
   return { box, subject, window, scene, size, rest, use };
 }
 
