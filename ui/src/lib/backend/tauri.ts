@@ -6,6 +6,11 @@ import type { Event, Failure } from "./wire";
 export function tauriBackend(): Backend {
   return {
     connect(listener) {
+      // The webview's own menu offers Back and Reload, and is of use only on text.
+      addEventListener("contextmenu", (event) => {
+        const inField = event.target instanceof Element && event.target.matches("input, textarea");
+        if (!inField && getSelection()?.isCollapsed) event.preventDefault();
+      });
       const channel = new Channel<Event>((event) => listener.onEvent(event));
       command("subscribe", { channel }).then(
         () => listener.onLink("open"),

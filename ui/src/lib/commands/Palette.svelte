@@ -39,7 +39,7 @@
     return {
       things,
       views,
-      everything: [...general, ...choices.proposalChoices(workspace), ...views, ...things],
+      everything: [...general, ...choices.proposalChoices(workspace), ...views, ...(query ? things : [])],
     }[finder];
   });
   const found = $derived(matching(all, query));

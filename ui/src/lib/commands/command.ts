@@ -28,8 +28,7 @@ export function isEnabled(command: Command): boolean {
 export function runByKey(commands: Commands, event: KeyboardEvent): void {
   if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
   const chord = chordOf(event);
-  const typing =
-    event.target instanceof Element && event.target.matches("textarea, select, input[type=text]");
+  const typing = event.target instanceof Element && event.target.matches("textarea, input[type=text]");
   if (typing && chord !== "mod+k") return;
   const command = Object.values(commands).find(
     (command) => command.keys.includes(chord) && isEnabled(command),

@@ -2,6 +2,7 @@ import * as icons from "../parts/icons";
 import { stepped } from "../review/changes";
 import type { Mode, Tab } from "../review/review.svelte";
 import { isOpen } from "../review/status";
+import { toasts } from "../state/toasts.svelte";
 import type { Workspace } from "../state/workspace.svelte";
 import type { Command } from "./command";
 
@@ -92,7 +93,7 @@ export function reviewCommands(workspace: Workspace): Record<ReviewCommandId, Co
       keys: ["l"],
       icon: icons.Eye,
       enabled: () => review.undecided && review.lastLook > 0 && review.lastLook < review.revision,
-      run: () => (review.onlyNew = !review.onlyNew),
+      run: () => review.toggleOnlyNew(),
     },
     latest: {
       title: "Show the latest revision",
@@ -164,9 +165,12 @@ export function reviewCommands(workspace: Workspace): Record<ReviewCommandId, Co
       title: "Clear the selection, or leave the review",
       keys: ["escape"],
       icon: icons.X,
-      enabled: () => review.target !== null || stage.selection.length + stage.spotlit.length > 0,
+      enabled: () =>
+        !!(review.target ?? toasts.failure ?? toasts.offer) ||
+        stage.selection.length + stage.spotlit.length > 0,
       run: () => {
         if (conversation.pinning || conversation.anchor) conversation.reset();
+        else if (toasts.failure ?? toasts.offer) toasts.clear("failed", "agent");
         else if (stage.selection.length + stage.spotlit.length > 0) stage.select([]);
         else review.close();
       },

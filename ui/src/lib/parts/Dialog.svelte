@@ -14,7 +14,10 @@
   const app = useApp();
   let element: HTMLDialogElement;
 
-  $effect(() => element.showModal());
+  $effect(() => {
+    element.showModal();
+    element.querySelector<HTMLElement>("input[type=text], textarea")?.focus();
+  });
 
   /** Closing it, rather than only removing it, gives the keyboard back to where it was. */
   export function close(): void {
@@ -33,7 +36,7 @@
     {@render children()}
   {:else}
     <div class="body">
-      <h2>{title}</h2>
+      <h2 tabindex="-1">{title}</h2>
       {@render children()}
       <button class="button quiet square" aria-label="Close" onclick={close}><X /></button>
     </div>
@@ -66,6 +69,7 @@
 
   h2 {
     font-size: 16px;
+    outline: none;
   }
 
   button {

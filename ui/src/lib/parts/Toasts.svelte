@@ -24,9 +24,9 @@
 <style>
   .toasts {
     position: absolute;
-    inset: auto var(--s4) 56px;
+    inset: auto min(252px, 30%) 54px var(--s3);
     z-index: 5;
-    align-items: center;
+    align-items: flex-start;
     pointer-events: none;
   }
 

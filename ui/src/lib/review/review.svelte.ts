@@ -50,7 +50,8 @@ export class Review {
   #seen = 0;
   #surprised = $state(false);
   #calming: ReturnType<typeof setTimeout> | undefined;
-  #keepsCamera = false;
+  /** The camera goes to the changes of the next comparison that arrives. */
+  #introduces = false;
 
   readonly proposalId: string | null = $derived(this.target?.kind === "proposal" ? this.target.id : null);
 
@@ -74,8 +75,9 @@ export class Review {
       return JSON.stringify([this.#workspace.app.stamps.files, states]);
     },
     topic: () => this.target,
-    arrived: (comparison, previous) => {
-      if (!previous && !this.#keepsCamera) this.#workspace.stage.introduce(viewsOf(comparison));
+    arrived: (comparison) => {
+      if (this.#introduces) this.#workspace.stage.introduce(viewsOf(comparison));
+      this.#introduces = false;
     },
   });
 
@@ -104,13 +106,13 @@ export class Review {
     this.#workspace = workspace;
   }
 
-  /** Given a `view`, the caller aims the camera; otherwise it goes to the changes. */
-  open(target: Target, view?: string): void {
+  /** Without `introduces`, the caller aims the camera. */
+  open(target: Target, introduces = true): void {
     if (target.kind === this.target?.kind && target.id === this.target.id) return;
     this.close();
-    toasts.withdrawOffer();
+    toasts.clear("agent", "failed");
     this.target = target;
-    this.#keepsCamera = view !== undefined;
+    this.#introduces = introduces;
   }
 
   close(): void {
@@ -136,6 +138,12 @@ export class Review {
   flip(): void {
     if (this.mode === "swipe" || this.mode === "onion") this.mix = this.mix === 1 ? 0 : 1;
     else [this.#mode, this.flipped] = ["changes", !this.flipped];
+  }
+
+  toggleOnlyNew(): void {
+    this.onlyNew = !this.onlyNew;
+    this.#introduces = true;
+    this.tab = "changes";
   }
 
   showRevision(revision: number): void {

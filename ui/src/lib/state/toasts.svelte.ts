@@ -18,7 +18,6 @@ class Toasts {
   }
 
   done(text: string, action?: Toast["action"]): void {
-    this.all = this.all.filter(({ tone }) => tone !== "failed");
     this.show({ text, tone: "done", action });
   }
 
@@ -35,8 +34,9 @@ class Toasts {
     return this.all.find(({ tone }) => tone === "failed");
   }
 
-  withdrawOffer(): void {
-    if (this.offer) this.dismiss(this.offer);
+  /** The person has moved on, so messages of these tones are old news. */
+  clear(...tones: Toast["tone"][]): void {
+    this.all = this.all.filter(({ tone }) => !tones.includes(tone));
   }
 
   act(toast: Toast): void {
@@ -49,6 +49,7 @@ export const toasts = new Toasts();
 
 /** Does what the person asked for, and tells them why if it fails. Returns whether it worked. */
 export async function attempt(work: () => Promise<unknown>): Promise<boolean> {
+  toasts.clear("failed");
   try {
     await work();
     return true;

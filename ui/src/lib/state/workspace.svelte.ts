@@ -101,7 +101,7 @@ export class Workspace {
     const run = (): void => {
       // What it points at may exist only in its draft.
       const draft = this.inbox?.find((proposal) => isWaiting(proposal) && proposal.author.name === agent);
-      if (draft && !this.review.target) this.review.open({ kind: "proposal", id: draft.id }, view);
+      if (draft && !this.review.target) this.review.open({ kind: "proposal", id: draft.id }, false);
       this.review.leaveSource();
       this.stage.spotlight(view, things);
     };

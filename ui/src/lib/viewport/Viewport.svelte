@@ -20,6 +20,8 @@
   let canvas: HTMLCanvasElement;
   let gestures: Gestures;
   let isSplit = false;
+  /** The latest picture that was on the canvas whole and sharp. */
+  let drawn = $state.raw<Picture>();
   let surface = $state.raw<Surface>();
   let backdrop = $state.raw<Tile<ImageBitmap> | null>(null);
 
@@ -46,14 +48,20 @@
 
   $effect(() => void (stage.camera.animated = !prefersReducedMotion.current));
 
-  function onFrame({ comparison, after, lift }: Picture, settled: boolean): void {
+  $effect(() => {
+    const { comparison, after } = drawn ?? {};
+    if (!comparison || !after || review.mode === "source" || !review.compared.current) return;
+    if (review.views.includes(after.view) || comparison.files.length === 0)
+      untrack(() => review.markDrawn(comparison));
+  });
+
+  function onFrame(shown: Picture, settled: boolean): void {
     stage.sized = stage.camera.size.width > 0;
     stage.zoom = stage.camera.pose.zoom;
     backdrop = surface?.backdrop ?? null;
-    if (!settled || !after) return;
-    if (lift?.state === "written") stage.lift = null;
-    const showsChanges = review.views.includes(after.view) || comparison?.files.length === 0;
-    if (comparison && showsChanges && review.mode !== "source") review.markDrawn(comparison);
+    if (!settled) return;
+    drawn = shown;
+    if (shown.lift?.state === "written") stage.lift = null;
   }
 
   function onkeydown(event: KeyboardEvent): void {
