@@ -48,10 +48,10 @@ pub fn list() -> Vec<Tool> {
             "Edit focuses",
             "Edits focuses, and changes nothing else in their files. The edits are judged together, so two focuses can \
              swap. They are refused if they add an error, such as an overlap or a loop.\n\
-             Example: {\"treeId\": \"texas_focus\", \"reason\": \"Oil needs a follow-up\", \"edits\": [{\"op\": \"move\", \
-             \"id\": \"TEX_oil_boom\", \"x\": 14, \"y\": 3}, {\"op\": \"add\", \"id\": \"TEX_refineries\", \"x\": 14, \"y\": 4, \
-             \"relativeTo\": \"TEX_oil_boom\", \"prerequisites\": [[\"TEX_oil_boom\"]], \"title\": \"Refineries\", \"script\": \
-             \"cost = 5 completion_reward = { add_political_power = 50 }\"}, {\"op\": \"set\", \"id\": \"TEX_oil_boom\", \
+             Example: {\"treeId\": \"oak_focus\", \"reason\": \"Oil needs a follow-up\", \"edits\": [{\"op\": \"move\", \
+             \"id\": \"OAK_oil_boom\", \"x\": 14, \"y\": 3}, {\"op\": \"add\", \"id\": \"OAK_refineries\", \"x\": 14, \"y\": 4, \
+             \"relativeTo\": \"OAK_oil_boom\", \"prerequisites\": [[\"OAK_oil_boom\"]], \"title\": \"Refineries\", \"script\": \
+             \"cost = 5 completion_reward = { add_political_power = 50 }\"}, {\"op\": \"set\", \"id\": \"OAK_oil_boom\", \
              \"key\": \"cost\", \"value\": 5}]}",
         )
         .planned_as("hoi4_focus_plan_changes"),

@@ -32,6 +32,11 @@ pub(super) fn schema<T: JsonSchema>() -> Arguments {
         }
         if let Some(Value::Array(choices)) = schema.get_mut("anyOf") {
             choices.retain(|choice| choice["type"] != "null");
+            if let [Value::Object(only)] = &mut choices[..] {
+                let only = std::mem::take(only);
+                schema.shift_remove("anyOf");
+                schema.extend(only);
+            }
         }
         if let Some(types) = schema.get_mut("type")
             && let Some([only, null]) = types.as_array().map(Vec::as_slice)
