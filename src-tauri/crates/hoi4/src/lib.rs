@@ -9,5 +9,5 @@ pub mod symbols;
 pub mod texts;
 
 pub use source::{Source, copied_note};
-pub use sources::Sources;
+pub use sources::{Sources, check_passes};
 pub use sprites::{SpriteDefinition, SpriteFrame, Sprites};

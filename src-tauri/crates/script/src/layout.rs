@@ -14,9 +14,13 @@ pub struct Style {
 
 impl Style {
     pub fn of(source: &[u8]) -> Self {
-        let sample = || source.split(|&byte| byte == b'\n').take(400);
-        let crlf_lines = sample().filter(|line| line.ends_with(b"\r")).count();
-        let newline = if crlf_lines * 2 > sample().count() - 1 { "\r\n" } else { "\n" };
+        let sample = || crate::split_lines(source).take(400);
+        let ending_in = |end: &str| sample().filter(|line| line.ends_with(end.as_bytes())).count();
+        let newline = match (ending_in("\n"), ending_in("\r\n"), ending_in("\r")) {
+            (0, _, 1..) => "\r",
+            (all, crlf, _) if crlf * 2 > all => "\r\n",
+            _ => "\n",
+        };
         let indents = || sample().filter(|line| !line.trim_ascii().is_empty()).map(leading_blanks);
         let tabbed = indents().filter(|indent| indent.starts_with(b"\t")).count();
         let spaced = || indents().filter(|indent| indent.starts_with(b"  ") && !indent.contains(&b'\t'));
@@ -94,7 +98,8 @@ impl Entry<'_> {
         let source = self.script.source();
         let (start, end) = (self.span().start as usize, self.span().end as usize);
         let rest = end + leading_blanks(&source[end..]).len();
-        let newline = [&b"\r\n"[..], b"\n"].into_iter().find(|newline| source[rest..].starts_with(newline));
+        let newline =
+            [&b"\r\n"[..], b"\n", b"\r"].into_iter().find(|newline| source[rest..].starts_with(newline));
         let blanks_before = trailing_blanks(&source[..start]);
         let span = match newline {
             Some(newline) if self.starts_line() => Span::new(start - blanks_before, rest + newline.len()),
@@ -111,8 +116,9 @@ impl Entry<'_> {
     pub fn remove_paragraph(self) -> Edit {
         let (source, mut edit) = (self.script.source(), self.remove());
         let start = edit.span.start as usize;
-        if source[..start].ends_with(b"\n") && edit.span.of(source).ends_with(b"\n") {
-            let above = line_start(source, start - 1);
+        let ends_line = |bytes: &[u8]| matches!(bytes.last(), Some(b'\r' | b'\n'));
+        if ends_line(&source[..start]) && ends_line(edit.span.of(source)) {
+            let above = line_start(source, start - 1 - usize::from(source[..start].ends_with(b"\r\n")));
             if source[above..start].trim_ascii().is_empty() {
                 edit.span.start = above as u32;
             }
@@ -175,7 +181,7 @@ impl Entry<'_> {
     fn starts_line(self) -> bool {
         let (source, start) = (self.script.source(), self.span().start as usize);
         let before = start - trailing_blanks(&source[..start]);
-        before == text_start(source) || source[..before].ends_with(b"\n")
+        before == text_start(source) || matches!(source[..before].last(), Some(b'\r' | b'\n'))
     }
 }
 
@@ -196,7 +202,8 @@ pub fn quote(text: &str) -> String {
 }
 
 fn line_start(source: &[u8], offset: usize) -> usize {
-    memchr::memrchr(b'\n', &source[..offset]).map_or(text_start(source).min(offset), |newline| newline + 1)
+    memchr::memrchr2(b'\n', b'\r', &source[..offset])
+        .map_or(text_start(source).min(offset), |newline| newline + 1)
 }
 
 fn leading_blanks(bytes: &[u8]) -> &[u8] {

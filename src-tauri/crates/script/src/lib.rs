@@ -13,7 +13,7 @@ mod tree;
 
 pub use edit::{Edit, Overlap, apply};
 pub use layout::{Style, is_word, quote};
-pub use lines::{LineColumn, Lines};
+pub use lines::{LineColumn, Lines, split_lines};
 pub use pieces::{Piece, PieceKind};
 pub use problem::{Problem, ProblemKind};
 pub use tree::{Block, Entry, Scalar, Script};

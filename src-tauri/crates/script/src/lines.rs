@@ -17,7 +17,7 @@ pub struct LineColumn {
 
 impl Lines {
     pub fn new(source: &[u8]) -> Self {
-        let later = memchr::memchr_iter(b'\n', source).map(|offset| offset as u32 + 1);
+        let later = line_breaks(source).map(|offset| offset as u32 + 1);
         Self { starts: std::iter::once(text_start(source) as u32).chain(later).collect() }
     }
 
@@ -34,4 +34,16 @@ impl Lines {
         };
         LineColumn { line, column: width as u32 + 1 }
     }
+}
+
+/// Each line with its line end, which is LF, CRLF or a lone CR.
+pub fn split_lines(source: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = line_breaks(source).map(|offset| offset + 1).chain([source.len()]);
+    ends.map(move |end| &source[std::mem::replace(&mut start, end)..end]).filter(|line| !line.is_empty())
+}
+
+/// The offset of the last byte of each line end.
+pub(crate) fn line_breaks(source: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr2_iter(b'\n', b'\r', source).filter(|&offset| !source[offset..].starts_with(b"\r\n"))
 }

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::lines::line_breaks;
 use crate::problem::{Problems, refusal};
 use crate::{BOM, Edit, Piece, PieceKind, Problem, ProblemKind, Span, Style, text_start};
 
@@ -29,7 +30,7 @@ impl Localisation {
         }
         let (mut header, mut texts, mut problems) = (None, Vec::new(), Problems::default());
         let mut start = text_start(&source);
-        for end in memchr::memchr_iter(b'\n', &source).chain([source.len()]) {
+        for end in line_breaks(&source).chain([source.len()]) {
             let line = trimmed(&source, start, end);
             start = end + 1;
             match read_line(&source, line) {
@@ -124,7 +125,7 @@ impl Localisation {
         };
         let mut texts = self.texts.iter().peekable();
         let mut start = text_start(&self.source);
-        for end in memchr::memchr_iter(b'\n', &self.source).chain([self.source.len()]) {
+        for end in line_breaks(&self.source).chain([self.source.len()]) {
             let line = trimmed(&self.source, start, end);
             start = end + 1;
             push(PieceKind::Blank, line.start);

@@ -1,5 +1,5 @@
-use sandtable_script::localisation::Localisation;
-use sandtable_script::{Block, Lines, MAX_BYTES, ProblemKind, Script};
+use sandtable_script::localisation::{Localisation, Text};
+use sandtable_script::{Block, Lines, MAX_BYTES, ProblemKind, Script, split_lines};
 
 fn outline(block: Block) -> String {
     let entries = block.entries().map(|entry| {
@@ -84,4 +84,16 @@ fn one_bad_text_costs_only_its_line() {
         kinds(&Localisation::parse(&b"a:0 \"b\""[..])),
         [ProblemKind::MissingBom, ProblemKind::MissingHeader]
     );
+}
+
+#[test]
+fn every_line_end_reads_alike() {
+    for newline in ["\n", "\r\n", "\r"] {
+        let source = "\u{FEFF}l_english:\n # note\n elm:0 \"Elm\"\n\n oak:0 \"Oak\"\n".replace('\n', newline);
+        let file = Localisation::parse(source.as_bytes());
+        let lines = Lines::new(source.as_bytes());
+        let placed = |&text: &Text| format!("{} {}", lines.line(text.key.start), file.value(text));
+        assert_eq!(file.texts().iter().map(placed).collect::<Vec<_>>(), ["3 Elm", "5 Oak"]);
+        assert_eq!((file.problems().len(), split_lines(source.as_bytes()).count()), (0, 5));
+    }
 }

@@ -143,7 +143,9 @@ pub(crate) fn count_changed_lines(old: &[u8], new: &[u8]) -> (u32, u32) {
 
 /// In the unified format, with each line's bytes as they are.
 pub(crate) fn unified(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
-    let (old_lines, new_lines) = (lines_of(old), lines_of(new));
+    // The format knows no line end but LF.
+    let [old_lines, new_lines] =
+        [old, new].map(|side| side.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
     let mut patch = format!("--- a/{path}\n+++ b/{path}\n").into_bytes();
     for group in group_diff_ops(operations(&old_lines, &new_lines), 3) {
         patch.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&group)).bytes());
@@ -166,8 +168,9 @@ pub(crate) fn unified(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     patch
 }
 
+/// As an editor counts them: a lone CR ends a line too.
 fn lines_of(source: &[u8]) -> Vec<&[u8]> {
-    source.split_inclusive(|&byte| byte == b'\n').collect()
+    source.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n')).collect()
 }
 
 fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {

@@ -99,7 +99,7 @@ fn changed_keys(old: Arc<Localisation>, new: Arc<Localisation>) -> (BTreeSet<Str
         file.source()
             .strip_prefix(BOM)
             .unwrap_or(file.source())
-            .split(|&byte| byte == b'\n')
+            .split(|byte| matches!(byte, b'\r' | b'\n'))
             .for_each(|line| *surplus.entry(line.trim_ascii()).or_default() += sign);
     }
     let (mut keys, mut has_other_changes) = (BTreeSet::new(), false);

@@ -5,6 +5,7 @@ mod render;
 
 pub use inspect::describe;
 
+use sandtable_hoi4::check_passes;
 use sandtable_hoi4::texts::main_language;
 use sandtable_workbench::{Arguments, Failure, Outcome, Rewrite, Tool, check_path, parse, words};
 use sandtable_workspace::{Snapshot, normalise};
@@ -77,6 +78,7 @@ pub fn call(tool: &str, mut arguments: Arguments, snapshot: &Snapshot) -> Result
 }
 
 fn rewrite(Edits { tree_id, relative_path, edits }: Edits, snapshot: &Snapshot) -> Result<Rewrite, Failure> {
+    check_passes(edits.iter().filter(|edit| matches!(edit, Operation::Rename { .. })).count(), "rename")?;
     let forest = Forest::of(snapshot);
     let chosen = chosen_trees(&forest, tree_id.as_deref(), relative_path.as_deref())?;
     let tree = chosen.filter(|trees| trees.len() == 1).map(|trees| &trees[0].id);

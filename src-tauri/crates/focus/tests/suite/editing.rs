@@ -3,14 +3,14 @@ use serde_json::{Value, json};
 
 use crate::table::*;
 
-/// The file after `edits` must be the oak with exactly these replacements, in LF and in CRLF.
+/// The file after `edits` must be the oak with exactly these replacements, whichever line end it has.
 #[track_caller]
 fn check(edits: Value, replacements: &[(&str, &str)]) {
     let expected = replacements.iter().fold(OAK.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "{old}");
         text.replacen(old, new, 1)
     });
-    for newline in ["\n", "\r\n"] {
+    for newline in ["\n", "\r\n", "\r"] {
         let table =
             Table::new(Policy::Autonomous, &[(TREE, OAK.replace('\n', newline)), (TEXTS, OAK_TEXTS.into())]);
         table.edit(edits.clone());

@@ -27,6 +27,27 @@ fn a_replacement_keeps_the_encoding_and_the_line_ends() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let table = Table::new(Policy::Autonomous, &[(EVENTS, "e = {\r\tdays = 1\r}\r")]);
+    table.ok("hoi4_source_edit", json!({ "edits": [replace("1\n}", "1\n\thidden = yes\n}")] }));
+    assert_eq!(table.read(EVENTS), "e = {\r\tdays = 1\r\thidden = yes\r}\r");
+    let hit = &table.ok("hoi4_source_search", json!({ "query": "hidden" }))["matches"][0];
+    assert_eq!((&hit["line"], &hit["text"]), (&json!(3), &json!("hidden = yes")));
+}
+
+#[test]
+fn too_many_passes_over_whole_files_are_refused() {
+    let table = Table::oak(Policy::Autonomous);
+    for (tool, edit) in [
+        ("hoi4_source_edit", replace("a", "b")),
+        ("hoi4_focus_rewrite", json!({ "op": "rename", "id": "root", "to": "trunk" })),
+    ] {
+        let (_, message) = table.refused(tool, json!({ "edits": vec![edit; 1001] }));
+        assert!(message.contains("at most 1000"), "{message}");
+    }
+}
+
+#[test]
 fn new_files_look_like_their_neighbours() {
     let table = Table::new(Policy::Autonomous, &[("Events/a.txt", SAVED)]);
     let create = |path: &str, text: &str| json!({ "op": "create", "path": path, "text": text });

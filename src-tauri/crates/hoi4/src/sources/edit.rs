@@ -156,13 +156,19 @@ fn replaced(source: &Source, find: &str, replace: &str, replaces_all: bool) -> R
     if find.is_empty() {
         return Err(Failure::invalid("find is empty. Give some text next to where the new text goes."));
     }
-    // `\n` matches either line end, so the search runs on a copy without the CRs.
-    let returns: Vec<usize> =
-        memmem::find_iter(bytes, b"\r\n").enumerate().map(|(earlier, at)| at - earlier).collect();
-    let plain: Vec<u8> =
-        (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect();
+    // `\n` matches any line end, so the search runs on a copy that has no other.
+    let (mut plain, mut returns, mut copied) = (Vec::with_capacity(bytes.len()), Vec::new(), 0);
+    for at in memchr::memchr_iter(b'\r', bytes) {
+        plain.extend_from_slice(&bytes[copied..at]);
+        copied = at + 1;
+        match bytes.get(copied) {
+            Some(b'\n') => returns.push(plain.len()),
+            _ => plain.push(b'\n'),
+        }
+    }
+    plain.extend_from_slice(&bytes[copied..]);
     let original = |at: usize| at + returns.partition_point(|&newline| newline < at);
-    let find = find.replace("\r\n", "\n");
+    let find = with_lf(find);
     let spans: Vec<Span> = memmem::find_iter(&plain, &find)
         .map(|at| Span::new(original(at), original(at + find.len())))
         .collect();
@@ -203,7 +209,11 @@ fn with_line_ends(text: &str, newline: &str, path: &str) -> Result<String, Failu
         );
         return Err(Failure::new("SOURCE_ENCODING_UNREPRESENTABLE", message));
     }
-    Ok(text.replace("\r\n", "\n").replace('\n', newline))
+    Ok(with_lf(text).replace('\n', newline))
+}
+
+fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The game copes with an old missing brace or quote, so it is only a warning. A new one is a slip.

@@ -69,11 +69,11 @@ impl Area for Sources {
             "hoi4_source_search" => Outcome::Reply(search::search(parse(arguments)?, context.snapshot)?),
             "hoi4_project_scan" => Outcome::Reply(scan(parse(arguments)?, context)?),
             _ => {
-                let operations = parse::<edit::Edits>(arguments)?
-                    .edits
-                    .iter()
-                    .map(serde_json::to_value)
-                    .collect::<Result<_, _>>()?;
+                let edit::Edits { edits } = parse(arguments)?;
+                let replacements =
+                    edits.iter().filter(|edit| matches!(edit, edit::Operation::Replace { .. }));
+                check_passes(replacements.count(), "replace")?;
+                let operations = edits.iter().map(serde_json::to_value).collect::<Result<_, _>>()?;
                 Outcome::Rewrite(Rewrite { code_prefix: "SOURCE", operations, data: Arguments::new() })
             }
         })
@@ -95,6 +95,17 @@ impl Area for Sources {
     fn highlight(&self, path: &str, content: &Content) -> Option<Arc<Highlight>> {
         crate::source::highlight(path, content)
     }
+}
+
+/// Limits the edits that each take a pass over whole files, so that a call answers before a client gives up.
+pub fn check_passes(count: usize, operation: &str) -> Result<(), Failure> {
+    const MAX_PASSES: usize = 1000;
+    if count > MAX_PASSES {
+        let message =
+            format!("A call takes at most {MAX_PASSES} `{operation}` edits. Send these {count} in parts.");
+        return Err(Failure::invalid(message));
+    }
+    Ok(())
 }
 
 /// Splits off a layer's label, as in `game:common/a.txt`, and refuses a path that could lead elsewhere.
@@ -132,7 +143,7 @@ fn open_text(snapshot: &Snapshot, label: Option<&str>, path: &str) -> Result<Sou
         ));
     }
     let source = Source::read(snapshot, file)?;
-    if source.bytes().contains(&0) {
+    if memchr::memchr(0, source.bytes()).is_some() {
         let message = format!(
             "{path} is not text, or is saved as UTF-16, which the game cannot read. If it is text, save it as UTF-8."
         );

@@ -37,7 +37,7 @@ pub(super) fn read(request: Read, snapshot: &Snapshot) -> Result<Reply, Failure>
     }
     let source = open_text(snapshot, label, &path)?;
     let body = source.bytes().strip_prefix(BOM).unwrap_or(source.bytes());
-    let lines: Vec<&[u8]> = body.split_inclusive(|&byte| byte == b'\n').collect();
+    let lines: Vec<&[u8]> = sandtable_script::split_lines(body).collect();
     let (first, last) =
         (request.start_line.unwrap_or(1), request.end_line.unwrap_or(usize::MAX).min(lines.len()));
     let Some(wanted) = first.checked_sub(1).and_then(|skipped| lines.get(skipped..last)).map(<[_]>::concat)

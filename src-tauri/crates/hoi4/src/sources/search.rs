@@ -1,4 +1,5 @@
 use regex::bytes::{Regex, RegexBuilder};
+use sandtable_script::split_lines;
 use sandtable_workbench::{Failure, Page, Reply, words};
 use sandtable_workspace::{Snapshot, is_text};
 use schemars::JsonSchema;
@@ -76,17 +77,16 @@ fn first_hit_of_each_line(regex: &Regex, bytes: &[u8]) -> Vec<u32> {
     while let Some(hit) = (from < bytes.len()).then(|| regex.find_at(bytes, from)).flatten() {
         hits.push(hit.start() as u32);
         let last = hit.end().saturating_sub(1).max(hit.start());
-        from = memchr::memchr(b'\n', &bytes[last..]).map_or(bytes.len(), |length| last + length + 1);
+        from = last + split_lines(&bytes[last..]).next().map_or(1, <[u8]>::len);
     }
     hits
 }
 
 /// The line that holds `at`, or the part of it nearby.
 fn around(bytes: &[u8], at: usize) -> String {
-    let before =
-        bytes[at.saturating_sub(SHOWN_BEFORE)..at].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let after =
-        bytes[at..bytes.len().min(at + SHOWN_AFTER)].split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_break = |byte: &u8| matches!(byte, b'\r' | b'\n');
+    let before = bytes[at.saturating_sub(SHOWN_BEFORE)..at].rsplit(is_break).next().unwrap_or_default();
+    let after = bytes[at..bytes.len().min(at + SHOWN_AFTER)].split(is_break).next().unwrap_or_default();
     let is_noise = |c: char| c.is_whitespace() || c == '\u{FEFF}' || c == char::REPLACEMENT_CHARACTER;
     String::from_utf8_lossy(&bytes[at - before.len()..at + after.len()]).trim_matches(is_noise).to_owned()
 }

@@ -131,8 +131,10 @@ pub fn language_named(snapshot: &Snapshot, name: Option<&str>) -> Result<&'stati
 pub fn humanised(id: &str) -> String {
     const SMALL: [&str; 12] = ["a", "an", "and", "at", "for", "in", "of", "on", "or", "the", "to", "with"];
     let mut words: Vec<&str> = id.split('_').filter(|word| !word.is_empty()).collect();
+    // In an id that is all capitals, only its length tells a tag from a word.
+    let longest_tag = if id.bytes().any(|byte| byte.is_ascii_lowercase()) { usize::MAX } else { 4 };
     let is_tag = |word: &str| {
-        (2..=4).contains(&word.len())
+        (2..=longest_tag).contains(&word.len())
             && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
     };
     if words.len() > 1 && is_tag(words[0]) {
@@ -156,4 +158,13 @@ pub(crate) fn all_files(snapshot: &Snapshot) -> Arc<Vec<File>> {
 
 fn replaces(file: &File) -> bool {
     file.path.split('/').any(|folder| folder.eq_ignore_ascii_case("replace"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_loses_its_tag() {
+        let names = ["MER_the_fleet", "LEAGUE_league_of_ports", "GRAND_FLEET", "GER"].map(super::humanised);
+        assert_eq!(names, ["The Fleet", "League of Ports", "GRAND FLEET", "GER"]);
+    }
 }
