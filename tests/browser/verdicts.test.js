@@ -55,6 +55,7 @@ test("a round of comments and revision", async (t) => {
   await button("Request changes").click();
   await page.getByRole("textbox", { name: "Message" }).fill("Nearly there");
   await page.keyboard.press("Enter");
+  await room.toast("Changes requested");
 
   const { status, comments } = await agent.verdict(id);
   assert.equal(status, "changes_requested");
@@ -145,8 +146,8 @@ test("a stacked proposal names the one that it builds on", async (t) => {
   const agent = await room.agent();
   await agent.propose("Move the broker", [moveBroker(9, 8)]);
   await room.approvable();
-  await agent.propose("Quicken the press", [setCost(PRESS, 3)], { newProposal: true });
-  await room.inbox.getByRole("button", { name: "Quicken the press" }).click();
+  await agent.propose("Further down", [moveBroker(9, 9)], { newProposal: true });
+  await room.inbox.getByRole("button", { name: "Further down" }).click();
   await room.panel.getByRole("button", { name: "Move the broker" }).click();
   await room.panel.getByRole("heading", { name: "Move the broker" }).waitFor();
 });

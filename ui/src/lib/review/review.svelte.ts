@@ -98,7 +98,8 @@ export class Review {
 
   /** Present only while it names exactly what has been drawn. */
   readonly approval: Approval | null = $derived.by(() => {
-    const approval = this.compared.current && !this.#surprised ? this.comparison?.approval : null;
+    const holds = this.compared.current && !this.#surprised && this.proposal?.status !== "stale";
+    const approval = holds ? this.comparison?.approval : null;
     return approval && JSON.stringify(approval) === this.#drawn ? approval : null;
   });
 
