@@ -124,6 +124,11 @@ impl Forest {
         })
     }
 
+    pub fn has_repeated_tree(&self, id: &str) -> bool {
+        let is_repeat = |tree: &Tree| tree.id.strip_prefix(id).is_some_and(|rest| rest.starts_with('#'));
+        self.trees.iter().any(|tree| tree.definition.is_some() && is_repeat(tree))
+    }
+
     pub fn view(&self, view: &str) -> Result<&Tree, Failure> {
         let id = view.strip_prefix("focus:").unwrap_or(view);
         self.tree(id).map_err(|_| {

@@ -24,6 +24,8 @@ pub struct Layout {
     pub cells: Vec<[f64; 2]>,
     /// The focus whose `allow_branch` decides whether this one shows.
     pub gates: Vec<Option<usize>>,
+    /// Whether its gate is open, where that is known.
+    pub shows: Vec<Option<bool>>,
     /// Its gate is known to be shut.
     pub is_hidden: Vec<bool>,
     /// It is known to show, and known to be in its cell.
@@ -63,6 +65,7 @@ impl Layout {
             shifted_by: shifts.iter().map(|shift| shift.by).collect(),
             parents,
             gates: vec![None; count],
+            shows: vec![None; count],
             is_hidden: vec![false; count],
             is_certain: vec![false; count],
         };
@@ -76,6 +79,7 @@ impl Layout {
                 layout.gates[slot] = layout.inherited_gate(slot);
             }
             let shows = shows[layout.gates[slot].unwrap_or(slot)];
+            layout.shows[slot] = shows;
             layout.is_hidden[slot] = shows == Some(false);
             layout.is_certain[slot] = shows == Some(true) && !shifts[slot].is_unsure;
         }

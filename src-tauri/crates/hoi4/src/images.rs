@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
+use dds::header::{Dx9Header, Dx9PixelFormat, Header, ParseOptions, PixelFormatFlags, RgbBitCount};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use sandtable_scene::Bitmap;
 use sandtable_workspace::Content;
@@ -24,8 +25,10 @@ pub(crate) fn bitmap(content: &Content) -> Result<Arc<Bitmap>, String> {
 type Decoded = Result<(u32, u32, Vec<u8>), Box<dyn std::error::Error>>;
 
 fn decode_dds(bytes: &[u8]) -> Decoded {
-    let options = dds::header::ParseOptions::new_permissive(Some(bytes.len() as u64));
-    let mut decoder = dds::Decoder::new_with_options(Cursor::new(bytes), &options)?;
+    let mut reader = Cursor::new(bytes);
+    let mut header = Header::read(&mut reader, &ParseOptions::new_permissive(Some(bytes.len() as u64)))?;
+    let mend = as_library_format(&mut header);
+    let mut decoder = dds::Decoder::from_header(reader, header)?;
     let size = decoder.main_size();
     check_size(size.width, size.height)?;
     // No format takes less than half a byte for a pixel.
@@ -36,14 +39,33 @@ fn decode_dds(bytes: &[u8]) -> Decoded {
     decoder.read_surface(
         dds::ImageViewMut::new(&mut rgba, size, dds::ColorFormat::RGBA_U8).ok_or("it has no pixels")?,
     )?;
+    if let Some(mend) = mend {
+        rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = mend(*pixel));
+    }
     Ok((size.width, size.height, rgba))
+}
+
+/// For the 16-bit formats that the library lacks or misreads: names one of the same layout, and gives what
+/// to do to each pixel afterwards.
+fn as_library_format(header: &mut Header) -> Option<fn([u8; 4]) -> [u8; 4]> {
+    let Header::Dx9(Dx9Header { pixel_format: Dx9PixelFormat::Mask(mask), .. }) = header else { return None };
+    match (mask.rgb_bit_count, mask.r_bit_mask, mask.a_bit_mask) {
+        (RgbBitCount::Count16, 0xFF, 0xFF00) => Some(|[grey, alpha, ..]| [grey, grey, grey, alpha]),
+        (RgbBitCount::Count16, 0x7C00 | 0xF00, 0) => {
+            mask.flags = PixelFormatFlags::RGBA;
+            mask.a_bit_mask = 0xFFFF & !(mask.r_bit_mask | mask.g_bit_mask | mask.b_bit_mask);
+            Some(|[red, green, blue, _]| [red, green, blue, u8::MAX])
+        }
+        _ => None,
+    }
 }
 
 fn decode_other(bytes: &[u8]) -> Decoded {
     // TGA is the one format with no signature.
     let decoder = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga)
         .with_guessed_format()?
-        .into_decoder()?;
+        .into_decoder()
+        .map_err(|error| format!("it is damaged, or is no image ({error})"))?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     Ok((width, height, DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw()))
@@ -54,5 +76,25 @@ fn check_size(width: u32, height: u32) -> Result<(), String> {
         Err(format!("it is {width}x{height}, and a side may be at most {MAX_SIDE} px"))
     } else {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn decoded(flags: u32, masks: [u32; 4], pixel: u16) -> Vec<u8> {
+        let mut words = [0u32; 31];
+        words[..5].copy_from_slice(&[124, 0x100F, 1, 1, 2]);
+        words[18..22].copy_from_slice(&[32, flags, 0, 16]);
+        words[22..26].copy_from_slice(&masks);
+        words[26] = 0x1000;
+        let file = [b"DDS ", words.map(u32::to_le_bytes).as_flattened(), &pixel.to_le_bytes()].concat();
+        super::decode_dds(&file).unwrap().2
+    }
+
+    #[test]
+    fn sixteen_bit_textures_keep_their_colours() {
+        assert_eq!(decoded(0x2_0001, [0xFF, 0, 0, 0xFF00], 0xC840), [0x40, 0x40, 0x40, 0xC8]);
+        assert_eq!(decoded(0x40, [0x7C00, 0x3E0, 0x1F, 0], 0x7C00), [255, 0, 0, 255]);
+        assert_eq!(decoded(0x40, [0xF00, 0xF0, 0xF, 0], 0x000F), [0, 0, 255, 255]);
     }
 }

@@ -74,8 +74,13 @@ pub fn mod_name(root: &Path) -> String {
 /// The layers, lowest first, and what was amiss.
 pub(crate) fn layers(root: &Path, spec: &LayerSpec) -> Result<(Vec<Layer>, Vec<String>), Error> {
     let (mut layers, mut notices) = (Vec::new(), Vec::new());
-    if let Some(game) = &spec.game {
-        let game = lower_root(game, root, "game")?;
+    let game = spec.game.as_ref().map(|game| lower_root(game, root, "game")).transpose()?;
+    if let Some(game) = game.as_ref().filter(|game| !has_content(game) && child(game, "dlc").is_none()) {
+        notices.push(format!(
+            "{} holds none of the game's files, so it is not used. Name the folder that holds common and interface.",
+            game.display()
+        ));
+    } else if let Some(game) = game {
         layers.push(Layer::new(
             LayerKind::Game,
             "game".into(),
@@ -191,10 +196,16 @@ fn dlc_layers(game: &Path) -> Vec<Layer> {
         let named =
             descriptor.archive.map(|archive| game.join(normalise(&archive))).filter(|zip| zip.is_file());
         let label = file_name(&folder).replace(':', "_");
-        let root = named.or_else(|| with_extension("zip").cloned()).unwrap_or(folder);
+        let root = named
+            .or_else(|| with_extension("zip").filter(|_| !has_content(&folder)).cloned())
+            .unwrap_or(folder);
         Layer::new(LayerKind::Dlc, label.clone(), descriptor.name.unwrap_or(label), root, Vec::new())
     };
     folders.into_iter().map(layer).collect()
+}
+
+fn has_content(folder: &Path) -> bool {
+    CONTENT_FOLDERS.iter().any(|name| child(folder, name).is_some())
 }
 
 fn lower_root(folder: &Path, mod_root: &Path, role: &str) -> Result<PathBuf, Error> {

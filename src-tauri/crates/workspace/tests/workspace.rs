@@ -38,6 +38,7 @@ fn higher_layers_win_and_names_keep_the_games_order() {
         ("game/events/b.txt", ""),
         ("game/events/_z.txt", ""),
         ("game/dlc/dlc001_x/events/b.txt", ""),
+        ("game/dlc/dlc001_x/soundtrack.zip", ""),
         ("mods/elm/descriptor.mod", "name = \"Elm\""),
         ("mods/elm/events/a.txt", ""),
         ("mods/oak/descriptor.mod", "\u{FEFF}dependencies = { \"Elm\" \"Ash\" }\r\n"),
@@ -155,4 +156,12 @@ fn the_configuration_is_read_as_people_save_it_and_its_faults_are_named() {
         let message = load(json).unwrap_err();
         assert!(message.contains("config.json") && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_folder_without_the_games_files_is_no_game() {
+    let folder = folder(&[("game/notes.txt", ""), ("mods/oak/descriptor.mod", "")]);
+    let workspace = open(&folder);
+    assert!(!workspace.snapshot().has_game());
+    assert!(workspace.notices()[0].contains("none of the game's files"));
 }

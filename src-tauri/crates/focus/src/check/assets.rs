@@ -77,6 +77,22 @@ impl Report<'_> {
         }
     }
 
+    /// The faults of the mod's own files that give these focuses their texts and icons.
+    pub(super) fn asset_syntax(&mut self, nodes: &[NodeId]) {
+        let (forest, sprites, texts) = (self.forest, Sprites::of(self.snapshot), Texts::of(self.snapshot));
+        let mut seen = HashSet::default();
+        for &node in nodes {
+            let icons = icons(forest.block(node));
+            let of_icons = icons.iter().filter_map(|(icon, _)| Some(sprites.find(&icon.text())?.0));
+            let of_title = texts.find(&forest.focus(node).text_key).map(|(source, _)| source);
+            for source in of_icons.chain(of_title) {
+                if source.file.is_own() && seen.insert(&source.file.path) {
+                    self.findings.extend(source.syntax_findings());
+                }
+            }
+        }
+    }
+
     /// One finding for each sprite whose texture cannot be shown.
     pub(super) fn textures(&mut self, nodes: &[NodeId]) {
         let (snapshot, forest, sprites) = (self.snapshot, self.forest, Sprites::of(self.snapshot));

@@ -72,6 +72,7 @@ pub fn of_tree(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<Vec<Fin
         tree.members.iter().for_each(|&node| report.references(node));
         report.shape(tree);
         report.assets(tree.members.iter().copied());
+        report.asset_syntax(&tree.members);
         sort_findings(&mut report.findings);
         report.findings
     })
@@ -86,6 +87,12 @@ pub fn with_textures(snapshot: &Snapshot, forest: &Forest, tree: &Tree) -> Arc<V
         sort_findings(&mut report.findings);
         report.findings
     })
+}
+
+pub fn unreadable_textures(snapshot: &Snapshot, forest: &Forest, nodes: &[NodeId]) -> Vec<Finding> {
+    let mut report = Report::new(snapshot, forest);
+    report.textures(nodes);
+    report.findings
 }
 
 /// Files of which nothing was read. No tree shows them, so every tree tells of them.

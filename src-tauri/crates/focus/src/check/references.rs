@@ -1,6 +1,7 @@
 //! Ids, and what names them.
 
-use sandtable_script::Scalar;
+use foldhash::HashSet;
+use sandtable_script::{Entry, Scalar};
 use sandtable_workbench::Category::{Layout, Reference, Syntax};
 use sandtable_workbench::Severity::{Error, Warning};
 
@@ -10,10 +11,16 @@ use crate::forest::{Doubt, NodeId};
 const ID_MISSING: Rule = Rule("FOCUS_ID_MISSING", Error, Syntax);
 const MISPLACED: Rule = Rule("FOCUS_MISPLACED", Error, Syntax);
 const TREE_ID_MISSING: Rule = Rule("FOCUS_TREE_ID_MISSING", Error, Syntax);
+const TREE_DUPLICATE_ID: Rule = Rule("FOCUS_TREE_DUPLICATE_ID", Error, Reference);
+// No error, since a new tree starts empty.
+const TREE_EMPTY: Rule = Rule("FOCUS_TREE_EMPTY", Warning, Reference);
 const SHARED_MISSING: Rule = Rule("FOCUS_SHARED_FOCUS_MISSING", Error, Reference);
 const DUPLICATE_ID: Rule = Rule("FOCUS_DUPLICATE_ID", Error, Reference);
 const PREREQUISITE_MISSING: Rule = Rule("FOCUS_PREREQUISITE_MISSING", Error, Reference);
 const GROUP_DUPLICATE: Rule = Rule("FOCUS_PREREQUISITE_GROUP_DUPLICATE", Warning, Reference);
+const OUTER_MALFORMED: Rule = Rule("FOCUS_PREREQUISITE_OUTER_MALFORMED", Error, Syntax);
+const GROUP_MALFORMED: Rule = Rule("FOCUS_PREREQUISITE_GROUP_MALFORMED", Error, Syntax);
+const EXCLUSION_MALFORMED: Rule = Rule("FOCUS_MUTUAL_EXCLUSION_MALFORMED", Error, Syntax);
 const EXCLUSION_MISSING: Rule = Rule("FOCUS_MUTUAL_EXCLUSION_MISSING", Error, Reference);
 const EXCLUSION_CONTRADICTS: Rule = Rule("FOCUS_MUTUAL_EXCLUSION_CONTRADICTS_PATH", Error, Reference);
 const ANCHOR_MISSING: Rule = Rule("FOCUS_RELATIVE_TARGET_MISSING", Error, Reference);
@@ -42,9 +49,25 @@ impl Report<'_> {
             self.in_file(MISPLACED, file, focus.span, &focus.id, message);
         }
         for tree in &model.trees {
-            if tree.id.is_none() {
-                let span = model.entry(tree.entry).key().map(Scalar::span).unwrap_or_default();
-                self.in_file(TREE_ID_MISSING, file, span, path, "This tree has no id. Give it one.".into());
+            let span = model.entry(tree.entry).key().map(Scalar::span).unwrap_or_default();
+            let name = tree.id.as_ref().map_or(path, |id| &id.id);
+            match &tree.id {
+                None => self.in_file(
+                    TREE_ID_MISSING,
+                    file,
+                    span,
+                    path,
+                    "This tree has no id. Give it one.".into(),
+                ),
+                Some(id) if forest.has_repeated_tree(name) => {
+                    let message = format!("Another tree also has the id {name}. Rename one.");
+                    self.in_file(TREE_DUPLICATE_ID, file, id.span, name, message);
+                }
+                Some(_) => {}
+            }
+            if model.block(tree.entry).blocks("focus").next().is_none() {
+                let message = "This tree has no focus of its own, which can crash the game. Add one, or remove the tree.";
+                self.in_file(TREE_EMPTY, file, span, name, message.into());
             }
             for import in tree.imports.iter().filter(|import| {
                 !forest.with_id(&import.id).iter().any(|&node| forest.focus(node).is_shared())
@@ -80,6 +103,7 @@ impl Report<'_> {
                 format!("{id} is also defined at {place}, which breaks lines in the game. Rename one."),
             );
         }
+        self.link_syntax(node);
         let is_foreign = |other: NodeId| {
             let (own, theirs) =
                 ((forest.nodes[node].file, focus.kind), (forest.nodes[other].file, forest.focus(other).kind));
@@ -107,6 +131,8 @@ impl Report<'_> {
                 self.about(rule, node, parent.span, &[name], message);
             }
         }
+        let needed =
+            if focus.exclusive.is_empty() { HashSet::default() } else { self.unavoidable_ancestors(node) };
         for rival in &focus.exclusive {
             let name = &*rival.id;
             let (rule, message) = match forest.resolve(node, name) {
@@ -119,19 +145,12 @@ impl Report<'_> {
                 Some(other) if other == node => {
                     (EXCLUSION_CONTRADICTS, format!("{id} excludes itself. Remove that link."))
                 }
-                Some(_)
-                    if focus
-                        .prerequisites
-                        .iter()
-                        .any(|any| matches!(&any[..], [only] if only.id == rival.id)) =>
-                {
-                    (
-                        EXCLUSION_CONTRADICTS,
-                        format!(
-                            "{id} both requires and excludes {name}, so it can never be taken. Remove one of the links."
-                        ),
-                    )
-                }
+                Some(other) if needed.contains(&other) => (
+                    EXCLUSION_CONTRADICTS,
+                    format!(
+                        "{id} both requires and excludes {name}, so it can never be taken. Remove one of the links."
+                    ),
+                ),
                 Some(_) => continue,
             };
             self.about(rule, node, rival.span, &[name], message);
@@ -173,5 +192,39 @@ impl Report<'_> {
                 self.about(INVALID_NUMBER, node, value.span(), &[key], message);
             }
         }
+    }
+
+    fn link_syntax(&mut self, node: NodeId) {
+        let (block, id) = (self.forest.block(node), &self.forest.focus(node).id);
+        let is_stray = |entry: &Entry| !entry.is("focus") || entry.scalar().is_none();
+        for (key, outer, inner) in [
+            ("prerequisite", OUTER_MALFORMED, GROUP_MALFORMED),
+            ("mutually_exclusive", EXCLUSION_MALFORMED, EXCLUSION_MALFORMED),
+        ] {
+            for link in block.all(key) {
+                let fault = match link.block() {
+                    Some(names) => names.entries().find(is_stray).map(|stray| (inner, stray.span())),
+                    None => Some((outer, link.span())),
+                };
+                if let Some((rule, span)) = fault {
+                    let message =
+                        format!("The game cannot read this {key} of {id}. Write `{key} = {{ focus = ID }}`.");
+                    self.about(rule, node, span, &[], message);
+                }
+            }
+        }
+    }
+
+    /// Those that it requires with no alternative, and theirs in turn.
+    fn unavoidable_ancestors(&self, node: NodeId) -> HashSet<NodeId> {
+        // Far above any real branch. It keeps a hostile tree from taking quadratic time.
+        const MOST: usize = 256;
+        let (mut found, mut pending) = (HashSet::default(), vec![node]);
+        while let Some(child) = pending.pop().filter(|_| found.len() < MOST) {
+            let sole = self.forest.focus(child).prerequisites.iter().filter(|any| any.len() == 1);
+            let parents = sole.filter_map(|any| self.forest.resolve(child, &any[0].id));
+            pending.extend(parents.filter(|&parent| found.insert(parent)));
+        }
+        found
     }
 }

@@ -13,6 +13,7 @@ const CYCLE: Rule = Rule("FOCUS_PREREQUISITE_CYCLE", Error, Reference);
 const NOT_IMPORTED: Rule = Rule("FOCUS_SHARED_FOCUS_NOT_IMPORTED", Warning, Reference);
 const SAME_CELL: Rule = Rule("FOCUS_DUPLICATE_COORDINATE", Error, Placement);
 const OVERLAP: Rule = Rule("FOCUS_VISIBLE_OVERLAP", Error, Placement);
+const MAY_OVERLAP: Rule = Rule("FOCUS_CONDITIONAL_OVERLAP", Warning, Placement);
 const PARENT_NOT_ABOVE: Rule = Rule("FOCUS_LAYOUT_PARENT_NOT_ABOVE", Warning, Placement);
 
 impl Report<'_> {
@@ -34,14 +35,21 @@ impl Report<'_> {
             tree.members.iter().enumerate().filter(|(_, node)| forest.nodes[**node].doubt.is_none())
         {
             let (focus, cell) = (forest.focus(node), layout.cells[slot]);
-            for other in occupancy
-                .overlapping(cell)
-                .filter(|&other| self.show_together(tree, &layout, slot, other))
-                .collect::<Vec<_>>()
-            {
+            for other in occupancy.overlapping(cell) {
                 let (rival, [x, y]) =
                     (&*forest.focus(tree.members[other]).id, forest.nodes[node].position.map(written));
+                let both_show = [slot, other].iter().all(|&slot| layout.shows[slot] == Some(true));
                 let (rule, message) = match layout.cells[other] == cell {
+                    _ if !self.show_together(tree, &layout, slot, other) => match both_show {
+                        true => (
+                            MAY_OVERLAP,
+                            format!(
+                                "{} overlaps {rival} unless an `offset` holds. Move one of them.",
+                                focus.id
+                            ),
+                        ),
+                        false => continue,
+                    },
                     true => (
                         SAME_CELL,
                         format!("{} and {rival} are both at x {x}, y {y}. Move one of them.", focus.id),

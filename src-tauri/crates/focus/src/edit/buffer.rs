@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sandtable_script::{Block, Edit, Entry, Script, Style, apply};
+use sandtable_script::{Block, Edit, Entry, PieceKind, Script, Style, apply};
 use sandtable_workbench::Failure;
 
 use crate::model::{Focus, FocusKind};
@@ -63,7 +63,31 @@ impl Buffer {
             .collect()
     }
 
+    pub fn remove_but_comments(&self, entry: Entry) -> Edit {
+        let (source, span) = (self.script.source(), entry.span());
+        let mut pieces = self.script.pieces();
+        pieces.retain(|piece| {
+            piece.kind == PieceKind::Comment && span.range().contains(&piece.span.range().start)
+        });
+        if pieces.is_empty() {
+            return entry.remove();
+        }
+        let mut lines: Vec<&[u8]> = pieces.iter().map(|comment| comment.span.of(source)).collect();
+        if !matches!(source.get(span.end as usize), Some(b'\r' | b'\n')) {
+            lines.push(b"");
+        }
+        Edit::replace(span, lines.join(format!("{}{}", self.style.newline, entry.indent()).as_bytes()))
+    }
+
     pub fn edit(&mut self, edits: Vec<Edit>) -> Result<(), Failure> {
+        if edits.iter().any(|edit| str::from_utf8(&edit.bytes).is_ok_and(|text| text.contains('\u{FFFD}'))) {
+            let message = format!(
+                "The new script of {} holds \u{FFFD}, which stands for a byte that is not UTF-8. Save the file \
+                 that it comes from as UTF-8 first.",
+                self.focus.id
+            );
+            return Err(Failure::new("SOURCE_ENCODING_UNREPRESENTABLE", message));
+        }
         let unsafe_rewrite = |overlap| {
             Failure::new(
                 "SOURCE_UNSAFE_REWRITE",

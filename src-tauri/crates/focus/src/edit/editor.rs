@@ -247,6 +247,16 @@ impl<'a> Editor<'a> {
             .description
             .clone()
             .or_else(|| known.find(&focus.description_key()).is_none().then(String::new));
+        for (key, new) in [(&*focus.text_key, &title), (&focus.description_key(), &description)] {
+            if let Some(old) =
+                known.raw(key).filter(|old| !old.is_empty() && new.as_ref().is_some_and(|new| new != old))
+            {
+                self.notes.push(format!(
+                    "The text {key} was {:?}, and is replaced. If something else shows it, choose another id.",
+                    words::shorten(&old, 80)
+                ));
+            }
+        }
         self.write_texts(slot, [&title, &description], language)?;
         self.trace.touches = vec![keys::added(id)];
         Ok(())

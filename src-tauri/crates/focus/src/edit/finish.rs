@@ -140,10 +140,8 @@ impl Editor<'_> {
     fn insert_added(&self, edits: &mut FileEdits) -> Result<(), Failure> {
         let forest = self.forest;
         let mut follows: HashMap<Slot, Entry> = HashMap::default();
-        for (slot, tree) in
-            (forest.nodes.len()..).zip(&self.added).filter(|(slot, _)| !self.is_removed(*slot))
-        {
-            let buffer = &self.buffers[&slot];
+        for slot in self.added_after_their_anchors() {
+            let (buffer, tree) = (&self.buffers[&slot], self.added[slot - forest.nodes.len()]);
             let is_sibling = |node: &Slot| {
                 *node < forest.nodes.len()
                     && forest.nodes[*node].file == tree.file
@@ -188,6 +186,18 @@ impl Editor<'_> {
             follows.insert(slot, neighbour);
         }
         Ok(())
+    }
+
+    fn added_after_their_anchors(&self) -> Vec<Slot> {
+        let first = self.forest.nodes.len();
+        let (mut order, mut seen) = (Vec::new(), HashSet::default());
+        for slot in (first..first + self.added.len()).filter(|&slot| !self.is_removed(slot)) {
+            let start = order.len();
+            let chain = std::iter::successors(Some(slot), |&link| self.anchor(link));
+            order.extend(chain.take_while(|&link| link >= first && seen.insert(link)));
+            order[start..].reverse();
+        }
+        order
     }
 
     fn last_setting(&self, tree: &Tree) -> Option<Entry<'_>> {

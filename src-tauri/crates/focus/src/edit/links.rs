@@ -102,6 +102,7 @@ impl Editor<'_> {
             .collect();
         let (position, buffer) = (self.position(slot), self.lift(slot)?);
         buffer.is_removed = true;
+        let offsets: Vec<String> = buffer.block().all("offset").map(Entry::compact_value).collect();
         let was_placed = buffer.target != [None; 2];
         self.trace.guard = guard(format!("the focus {id}"), buffer.entry().compact_value());
         self.trace.touches.push(keys::removed(id));
@@ -128,6 +129,8 @@ impl Editor<'_> {
                     "relative_position_id",
                     &Vec::from_iter(focus.anchor.iter().map(|anchor| value::name(&anchor.id))),
                 )?;
+                // They came with the anchor.
+                offsets.iter().try_for_each(|offset| self.touch(other, "offset")?.add("offset", offset))?;
                 self.note_references(other);
             }
         }
@@ -157,7 +160,9 @@ impl Editor<'_> {
         let removals = |entry: Entry| -> Vec<Edit> {
             let Some(block) = entry.block() else { return Vec::new() };
             match names(block, id).count() {
-                count if count > 0 && count == block.entries().count() => vec![entry.remove()],
+                count if count > 0 && count == block.entries().count() => {
+                    vec![buffer.remove_but_comments(entry)]
+                }
                 _ => names(block, id).map(Entry::remove).collect(),
             }
         };

@@ -9,6 +9,20 @@ use crate::model::written;
 
 /// Keys whose blocks modders keep on one line.
 const ONE_LINERS: [&str; 3] = ["prerequisite", "mutually_exclusive", "search_filters"];
+/// Keys that the game reads only as blocks.
+const BLOCKS: [&str; 11] = [
+    "prerequisite",
+    "mutually_exclusive",
+    "search_filters",
+    "completion_reward",
+    "select_effect",
+    "complete_tooltip",
+    "available",
+    "bypass",
+    "allow_branch",
+    "ai_will_do",
+    "offset",
+];
 
 /// The text of each occurrence of `key`.
 pub fn values(key: &str, value: &Value) -> Result<Vec<String>, Failure> {
@@ -45,7 +59,7 @@ pub fn entries(script: &str) -> Result<String, Failure> {
             format!("script holds `{text}`. Give only `key = value` entries, without id, x and y."),
         ));
     }
-    if script.trim().contains('\n') && script.contains('#') {
+    if script.contains('#') {
         return Ok(Style::tidy(script));
     }
     let laid_out = |entry: &Entry| {
@@ -87,6 +101,7 @@ fn one(key: &str, value: &Value) -> Result<String, Failure> {
                 .ok_or_else(|| Failure::invalid("That number is too large."))?,
         ),
         Value::String(id) if is_link && is_word(id) => link_block(std::slice::from_ref(id)),
+        Value::String(filter) if key == "search_filters" && is_word(filter) => format!("{{ {filter} }}"),
         Value::String(text) => script_value(key, text.trim())?,
         Value::Array(_) if is_link => link_block(&sandtable_workbench::parse::<Vec<String>>(value.clone())?),
         _ => {
@@ -95,6 +110,13 @@ fn one(key: &str, value: &Value) -> Result<String, Failure> {
             ));
         }
     };
+    if BLOCKS.contains(&key) && !text.starts_with('{') {
+        let message = format!(
+            "{key} takes script such as `{{ key = value }}`, and not `{}`.",
+            words::shorten(&text, 60)
+        );
+        return Err(Failure::new("SOURCE_INVALID_VALUE", message));
+    }
     let is_number = || {
         text.starts_with('@') || Script::parse(format!("a={text}").as_bytes()).root().number("a").is_some()
     };

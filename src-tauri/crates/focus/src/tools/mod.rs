@@ -60,10 +60,11 @@ pub fn list() -> Vec<Tool> {
 }
 
 pub fn call(tool: &str, mut arguments: Arguments, snapshot: &Snapshot) -> Result<Outcome, Failure> {
-    arguments
-        .retain(|key, value| !(IGNORED.contains(&key.as_str()) || (key == "mode" && value == "national")));
-    if let Some(key) =
-        ["mode", "paletteId", "plan", "layoutMode"].into_iter().find(|key| arguments.contains_key(*key))
+    let defaults = json!({ "mode": "national", "layoutMode": "authored", "createIfMissing": false });
+    arguments.retain(|key, value| !IGNORED.contains(&key.as_str()) && defaults.get(key) != Some(value));
+    if let Some(key) = ["mode", "paletteId", "plan", "layoutMode", "createIfMissing"]
+        .into_iter()
+        .find(|key| arguments.contains_key(*key))
     {
         let message = format!(
             "{key} is not supported: there are no plans, automatic layouts or palette edits. Use edits, or hoi4_source_edit."
@@ -81,7 +82,16 @@ fn rewrite(Edits { tree_id, relative_path, edits }: Edits, snapshot: &Snapshot) 
     check_passes(edits.iter().filter(|edit| matches!(edit, Operation::Rename { .. })).count(), "rename")?;
     let forest = Forest::of(snapshot);
     let chosen = chosen_trees(&forest, tree_id.as_deref(), relative_path.as_deref())?;
-    let tree = chosen.filter(|trees| trees.len() == 1).map(|trees| &trees[0].id);
+    let tree = match chosen.as_deref() {
+        None => None,
+        Some([only]) => Some(&only.id),
+        Some([]) => {
+            let message =
+                "That file holds no tree. Give the treeId of one that shows its focuses, or neither.";
+            return Err(Failure::new("FOCUS_TREE_NOT_FOUND", message));
+        }
+        Some(several) => return Err(tree_required(several)),
+    };
     // What is stored must mean the same when it is replayed, whatever the mod's main language is by then.
     let stored = |operation: &Operation| {
         let mut body = serde_json::to_value(operation)?;

@@ -11,7 +11,7 @@ use super::inspect::layout_hash;
 use super::{chosen_trees, likely_trees, tree_required};
 use crate::forest::{Forest, Tree};
 use crate::layout::{Layout, STEP, rect_of};
-use crate::scene;
+use crate::{check, scene};
 
 /// Clients shrink a larger picture, or refuse it.
 const USUAL_SIDE: f32 = 1996.0;
@@ -131,7 +131,9 @@ pub(super) fn render(request: Request, snapshot: &Snapshot) -> Result<Picture, F
         "scale": (f64::from(scale) * 1000.0).round() / 1000.0,
         "titlesLegible": scale >= LEGIBLE_SCALE,
     });
+    let shown: Vec<_> = within().filter_map(|thing| tree.find(&thing.id)).collect();
     let reply = Reply::new("FOCUS_RENDERED", summary, data)
+        .with_findings(check::unreadable_textures(snapshot, forest, &shown))
         .having_read(vec![forest.files[tree.file].source.file.rooted()]);
     Ok(Picture {
         reply,

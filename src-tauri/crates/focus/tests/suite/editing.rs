@@ -264,3 +264,54 @@ fn a_drag_is_written_at_once_and_can_be_undone() {
     table.workbench.undo(WORKSPACE.into(), entry.id).unwrap();
     assert_eq!(table.read(TREE), OAK);
 }
+
+#[test]
+fn a_removal_hands_on_its_offsets_and_keeps_comments() {
+    let script = "focus_tree = { id = oak
+focus = { id = a x = 40 offset = { x = 10 trigger = { tag = AAA } } }
+focus = {
+\tid = b
+\tprerequisite = { # why
+\t\tfocus = a
+\t}
+\trelative_position_id = a
+\tx = 0
+}
+}";
+    let table = Table::new(Policy::Autonomous, &[(TREE, script)]);
+    table.edit(json!([{ "op": "remove", "id": "a" }]));
+    assert_eq!(
+        table.read(TREE),
+        "focus_tree = { id = oak\nfocus = {\n\tid = b\n\t# why\n\tx = 40\n\toffset = { x = 10 trigger = { tag = AAA } }\n}\n}"
+    );
+}
+
+#[test]
+fn a_value_that_the_game_could_not_read_is_refused() {
+    let set = |key: &str, value: Value| json!({ "op": "set", "id": "leaf", "key": key, "value": value });
+    check_refused(set("prerequisite", json!("{ left }")), "FOCUS_PREREQUISITE_GROUP_MALFORMED", "focus = ID");
+    check_refused(set("available", json!(true)), "SOURCE_INVALID_VALUE", "takes script");
+    check_refused(set("text", json!("caf\u{FFFD}")), "SOURCE_ENCODING_UNREPRESENTABLE", "UTF-8");
+}
+
+#[test]
+fn an_edit_stays_within_the_file_that_was_named() {
+    let two = "focus_tree = { id = elm focus = { id = a } } focus_tree = { id = ash focus = { id = b } }";
+    for (script, code) in [(two, "FOCUS_TREE_ID_REQUIRED"), ("", "FOCUS_TREE_NOT_FOUND")] {
+        let path = "common/national_focus/other.txt";
+        let table = Table::new(Policy::Autonomous, &[(TREE, OAK), (path, script)]);
+        let arguments = json!({ "relativePath": path, "edits": [{ "op": "remove", "id": "leaf" }] });
+        assert_eq!(table.refused("hoi4_focus_rewrite", arguments).0, code);
+    }
+}
+
+#[test]
+fn an_addition_follows_its_anchor_and_tells_of_a_text_that_it_replaces() {
+    let table = Table::oak(Policy::Autonomous);
+    let data = table.edit(json!([
+        { "op": "add", "id": "root_desc", "title": "Bud", "x": 20, "y": 1, "relativeTo": "twig" },
+        { "op": "add", "id": "twig", "x": 20, "y": 0 },
+    ]));
+    assert_eq!(table.positions("oak")[4..], ["twig 20,0", "root_desc 20,1"]);
+    assert!(data["notes"][0].as_str().unwrap().contains("root_desc was \"Deep\""));
+}

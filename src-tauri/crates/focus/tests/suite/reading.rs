@@ -105,7 +105,7 @@ fn only_focuses_that_show_together_overlap() {
     };
     check_focuses(&shifted("has_completed_focus = b"), &["a 0,0", "b 0,0"], &["FOCUS_DUPLICATE_COORDINATE"]);
     check_focuses(&shifted("has_dlc = x"), &["a 0,0", "b 0,0"], &[]);
-    check_focuses(&shifted("has_war = yes"), &["a 0,0", "b 0,0"], &[]);
+    check_focuses(&shifted("has_war = yes"), &["a 0,0", "b 0,0"], &["FOCUS_CONDITIONAL_OVERLAP"]);
     let rivals = "focus = { id = a allow_branch = { has_dlc = x } } focus = { id = b allow_branch = { NOT = { has_dlc = x } } }
         focus = { id = c y = 1 prerequisite = { focus = a } } focus = { id = d y = 1 prerequisite = { focus = b } }";
     check_focuses(rivals, &["a 0,0", "b 0,0", "c 0,1", "d 0,1"], &[]);
@@ -197,4 +197,42 @@ fn the_fixture_lies_where_its_generator_put_it_and_has_no_fault() {
         );
     }
     assert_eq!(table.ok("hoi4_focus_rewrite", json("demo-proposal.json"))["addedFindingCount"], 0);
+}
+
+#[test]
+fn links_that_the_game_cannot_follow_are_found() {
+    for (link, code) in [
+        ("prerequisite = { b }", "FOCUS_PREREQUISITE_GROUP_MALFORMED"),
+        ("prerequisite = b", "FOCUS_PREREQUISITE_OUTER_MALFORMED"),
+        ("mutually_exclusive = { OR = { focus = b } }", "FOCUS_MUTUAL_EXCLUSION_MALFORMED"),
+    ] {
+        check_focuses(&format!("focus = {{ id = a {link} }}"), &["a 0,0"], &[code]);
+    }
+    let chain = "focus = { id = a } focus = { id = b y = 1 prerequisite = { focus = a } }
+        focus = { id = c y = 2 prerequisite = { focus = b } mutually_exclusive = { focus = a } }";
+    check_focuses(chain, &["a 0,0", "b 0,1", "c 0,2"], &["FOCUS_MUTUAL_EXCLUSION_CONTRADICTS_PATH"]);
+}
+
+#[test]
+fn a_tree_needs_a_focus_and_an_id_of_its_own() {
+    check_focuses("", &[], &["FOCUS_TREE_EMPTY"]);
+    let twice = "focus_tree = { id = oak focus = { id = a } } focus_tree = { id = oak focus = { id = b } }";
+    check(twice, &["a 0,0"], &["FOCUS_TREE_DUPLICATE_ID"; 2]);
+}
+
+#[test]
+fn a_tree_tells_of_faults_in_the_files_of_its_texts_and_icons() {
+    let texts = format!("{OAK_TEXTS} bad line\n left_desc:0 \"\"\n right_desc:0 \"\"\n leaf_desc:0 \"\"\n");
+    let sprites = "spriteTypes = { spriteType = { name = GFX_a } } }";
+    let table = Table::new(Policy::ReadOnly, &[(TREE, OAK), (TEXTS, &texts), ("interface/a.gfx", sprites)]);
+    let mut faults = table.faults("oak");
+    faults.sort();
+    assert_eq!(faults, ["LOCALISATION_MALFORMED_LINE", "SOURCE_UNEXPECTED_RIGHT_BRACE"]);
+}
+
+#[test]
+fn a_text_that_names_itself_is_not_repeated() {
+    let table = Table::new(Policy::ReadOnly, &[(TREE, OAK), (TEXTS, &OAK_TEXTS.replace("Root", "A $root$"))]);
+    let data = table.ok("hoi4_focus_inspect", json!({ "focusIds": ["root"] }));
+    assert_eq!(data["focuses"][0]["title"], "A $root$");
 }

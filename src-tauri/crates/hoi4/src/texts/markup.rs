@@ -10,7 +10,7 @@ use super::Texts;
 use crate::Source;
 use crate::conditions::GameStart;
 
-/// Texts can name each other in a loop, or double at each step.
+/// Texts that name each other can double at each step.
 const MAX_EXPANSIONS: usize = 64;
 const MAX_BYTES: usize = 32 << 10;
 
@@ -26,23 +26,28 @@ impl Texts<'_> {
 
     pub fn runs(&self, key: &str) -> Option<Vec<Run>> {
         let mut expanded = String::new();
-        self.expand(&self.raw(key)?, &mut expanded, &mut { MAX_EXPANSIONS });
+        self.expand(&self.raw(key)?, &mut expanded, &mut { MAX_EXPANSIONS }, &[key]);
         Some(coloured(&expanded))
     }
 
     /// Fills in `$key$` and `[Name]` where they can be known, and leaves the others as written.
-    fn expand(&self, mut text: &str, into: &mut String, budget: &mut usize) {
+    fn expand(&self, mut text: &str, into: &mut String, budget: &mut usize, within: &[&str]) {
         text = &text[..text.floor_char_boundary(MAX_BYTES.saturating_sub(into.len()))];
         while let Some(start) = text.find(['$', '[']) {
             let is_key = text[start..].starts_with('$');
             let Some(length) = text[start + 1..].find(if is_key { '$' } else { ']' }) else { break };
             let (inside, end) = (&text[start + 1..][..length], start + length + 2);
             *into += &text[..start];
-            let named = || if is_key { self.raw(inside.split('|').next()?) } else { self.function(inside) };
+            let name = inside.split('|').next().unwrap_or(inside);
+            let named = || match is_key {
+                _ if within.contains(&name) => None,
+                true => self.raw(name),
+                false => self.function(inside),
+            };
             match budget.checked_sub(1).and_then(|rest| Some((rest, named()?))) {
                 Some((rest, inner)) => {
                     *budget = rest;
-                    self.expand(&inner, into, budget);
+                    self.expand(&inner, into, budget, &[within, &[name]].concat());
                 }
                 None if is_key && inside.is_empty() => into.push('$'),
                 None => *into += &text[start..end],

@@ -95,8 +95,7 @@ impl<'a> TextWriter<'a> {
         if winner == Some(true) {
             return Ok(paths);
         }
-        let is_loaded =
-            |(source, _): &(&Source, Text)| source.file.is_own() && source.bytes().starts_with(BOM);
+        let is_loaded = |(source, _): &(&Source, Text)| is_writable(source, texts.language);
         let beside = neighbours
             .find_map(|neighbour| texts.find_in(0, &neighbour).find(is_loaded))
             .filter(|_| winner.is_none());
@@ -125,11 +124,7 @@ impl<'a> TextWriter<'a> {
         loop {
             let path = format!("localisation/{language}/{folder}{stem}_l_{language}.yml");
             match self.snapshot.find(&path).map(|file| Source::read(self.snapshot, file)).transpose()? {
-                Some(source)
-                    if source.file.is_own()
-                        && source.bytes().starts_with(BOM)
-                        && source.localisation().language().is_some() =>
-                {
+                Some(source) if is_writable(&source, language) => {
                     return Ok((source.file.path.to_string(), source.localisation()));
                 }
                 Some(_) => stem += "_mod",
@@ -150,4 +145,11 @@ impl<'a> TextWriter<'a> {
         texts.insert(key.into(), (texts.len(), place, String::new()));
         path.into()
     }
+}
+
+/// Whether it is the mod's, and the game would load a text from it in this language.
+fn is_writable(source: &Source, language: &str) -> bool {
+    let is_headed =
+        || source.localisation().language().is_some_and(|header| header.eq_ignore_ascii_case(language));
+    source.file.is_own() && source.bytes().starts_with(BOM) && is_headed()
 }
