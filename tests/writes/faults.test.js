@@ -81,6 +81,25 @@ test("killed at any point of the rename, a restart leaves the mod wholly old or 
   assert.ok(torn > 0, "no kill landed inside a write");
 });
 
+test("a program that is still running takes back the write of one that was killed", async (t) => {
+  const { box, state } = await widelyUsedFocus(t);
+  const page = await pageSocket(box, (await serve(box, [box.mod])).uiUrl);
+  // A kill can come too late, and then the name has changed.
+  for (let name = 0, tries = 0; ; name = 1 - name) {
+    assert.ok(tries++ < 10, "no kill landed inside a write");
+    const agent = await stdioAgent(box, AUTONOMOUS);
+    const call = agent.call("hoi4_focus_rewrite", rename(NAMES[name], NAMES[1 - name]));
+    await untilReplaced(join(box.mod, EVENT_FILES[0]), call);
+    process.kill(agent.transport.pid, "SIGKILL");
+    await call.catch(() => {});
+    await eventually("a whole mod", () => state() !== -1);
+    if (state() === name) break;
+  }
+  await eventually("the feed to tell", async () =>
+    JSON.stringify(await page.about("activity", { before: null })).includes("has been taken back"),
+  );
+});
+
 for (const generation of ["session", "stateless"]) {
   test(`a ${generation} client that vanishes during the rename leaves it whole`, async (t) => {
     const { box, state } = await widelyUsedFocus(t);

@@ -24,7 +24,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(plan: Plan, store: &Store, hooks: &Hooks) -> Result<Self> {
-        let Plan { mut changes, mut reads, principal, note, evidence, lifetime, pinned } = plan;
+        let Plan { mut changes, mut reads, principal, note, evidence, lifetime } = plan;
         changes.retain(|change| change.before != change.after);
         if changes.is_empty() {
             return Err(Error::new("TRANSACTION_NO_CHANGES", "The files already have these bytes."));
@@ -67,7 +67,6 @@ impl Draft {
             plan_hash,
             created_at,
             expires_at: lifetime.map(|lifetime| created_at.saturating_add(lifetime)),
-            pinned,
             files,
             modes: BTreeMap::new(),
             read_count: reads.len(),
@@ -132,8 +131,8 @@ impl Writer<'_> {
         attempt: Option<Attempt>,
         hooks: &Hooks,
     ) -> Result<(Entry, Record)> {
-        let items = draft.items();
-        self.make_room(items.iter().map(|item| item.bytes.len() as u64).sum())?;
+        let (items, is_plan) = (draft.items(), attempt.is_none());
+        self.make_room(items.iter().map(|item| item.bytes.len() as u64).sum(), is_plan)?;
         let folder = self.store.folder(&draft.record.id);
         disk::remove_tree(&folder)?;
         disk::create_private_folder(&folder)?;
@@ -150,7 +149,7 @@ impl Writer<'_> {
             )
         })?;
         let size = pack_size + sealed.len() as u64;
-        let victims = self.make_room(size)?;
+        let victims = self.make_room(size, is_plan)?;
         disk::flush(&path, &disk::write_new(&path, &sealed)?)?;
         disk::flush_folder(&folder)?;
         hooks.check_cancelled()?;

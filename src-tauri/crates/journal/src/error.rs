@@ -30,6 +30,7 @@ impl Error {
         let remedy = match cause.kind() {
             StorageFull | QuotaExceeded => "Free some space on that disk",
             ReadOnlyFilesystem => "Make that disk writable",
+            FileTooLarge => "Raise the limit on the size of files",
             NotFound => "Check that the file and its disk are still there",
             _ => "Close any program that is using it, check its permissions",
         };

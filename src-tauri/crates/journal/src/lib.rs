@@ -57,8 +57,7 @@ impl Journal {
 
     /// Takes back a write whose process died. Every write does this by itself.
     pub fn recover(&self) -> Result<()> {
-        let ledger = self.store.ledger()?;
-        if !ledger.is_some_and(|ledger| ledger.entries.iter().any(|entry| entry.needs_recovery())) {
+        if !self.has_unfinished_write()? {
             return Ok(());
         }
         match Writer::begin(&self.store, &Hooks::default()) {
@@ -66,6 +65,14 @@ impl Journal {
             Err(error) if error.code == lock::LOCKED => Ok(()),
             begun => begun.map(drop),
         }
+    }
+
+    /// One that is under way, or that was interrupted.
+    pub fn has_unfinished_write(&self) -> Result<bool> {
+        Ok(self
+            .store
+            .ledger()?
+            .is_some_and(|ledger| ledger.entries.iter().any(|entry| entry.needs_recovery())))
     }
 
     /// [`check_path`], and also refuses links and junctions that lead out of the root.

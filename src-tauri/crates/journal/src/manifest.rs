@@ -20,7 +20,6 @@ pub struct Manifest {
     pub updated_at: u64,
     /// When a plan that still waits can no longer be applied.
     pub expires_at: Option<u64>,
-    pub pinned: bool,
     /// Sorted by path, which is the order of replacement.
     pub files: Vec<FileRecord>,
     pub read_count: usize,

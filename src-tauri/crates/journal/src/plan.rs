@@ -52,8 +52,6 @@ pub struct Plan {
     pub evidence: Vec<NewArtifact>,
     /// How long the plan can wait to be applied.
     pub lifetime: Option<Duration>,
-    /// Never evicted while it is applied.
-    pub pinned: bool,
 }
 
 /// Who asks, and which plan they believe they are acting on.

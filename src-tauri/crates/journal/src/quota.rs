@@ -15,8 +15,8 @@ enum Expendable {
 }
 
 impl Writer<'_> {
-    /// The ids to evict so that one more journal of `size` bytes fits.
-    pub fn make_room(&self, size: u64) -> Result<Vec<String>> {
+    /// The ids to evict so that one more journal of `size` bytes fits. A mere plan evicts no applied change.
+    pub fn make_room(&self, size: u64, is_plan: bool) -> Result<Vec<String>> {
         let Limits { max_journals, max_journal_bytes, .. } = self.store.limits;
         let entries = &self.ledger.entries;
         let mut count = entries.len() + 1;
@@ -28,6 +28,7 @@ impl Writer<'_> {
         }
         for entry in entries {
             match self.store.find(Some(&self.ledger), &entry.id) {
+                Ok(_) if is_plan && entry.state == State::Applied => {}
                 Ok((_, record)) => candidates.extend(expendable(entry, &record).map(|kind| (kind, entry))),
                 Err(error) if error.code == IO_FAILED => return Err(error),
                 // One that cannot be trusted is kept, and must not block all later writes.
@@ -52,7 +53,6 @@ fn expendable(entry: &Entry, record: &Record) -> Option<Expendable> {
     match entry.state {
         _ if entry.needs_recovery() || !entry.conflicts.is_empty() => None,
         State::Planned => record.has_expired(now()).then_some(Expendable::ExpiredPlan),
-        State::Applied if record.pinned => None,
         _ if entry.holds_edits => Some(Expendable::HoldsEdits),
         State::Failed => Some(Expendable::FailedWrite),
         _ => Some(Expendable::History),
@@ -68,9 +68,8 @@ fn full(limits: &Limits, size: u64) -> Error {
         )
     } else {
         format!(
-            "Waiting plans and applied transactions fill the quota of {max_journals} journals and \
-             {max_journal_bytes} bytes. Let plans expire, or raise transactionMaxJournals or \
-             transactionMaxJournalBytes."
+            "The journals that must stay fill the quota of {max_journals} journals and {max_journal_bytes} \
+             bytes. Raise transactionMaxJournals or transactionMaxJournalBytes, or let waiting plans expire."
         )
     };
     Error::new("TRANSACTION_JOURNAL_LIMIT", message)

@@ -20,7 +20,6 @@ pub struct Record {
     pub plan_hash: String,
     pub created_at: u64,
     pub expires_at: Option<u64>,
-    pub pinned: bool,
     pub files: Vec<FileRecord>,
     /// The Unix permissions of the files that the change deletes.
     pub modes: BTreeMap<String, u32>,
@@ -51,7 +50,6 @@ impl Record {
             created_at: self.created_at,
             updated_at: entry.updated_at,
             expires_at: self.expires_at.filter(|_| entry.state == State::Planned),
-            pinned: self.pinned,
             files: self.files.clone(),
             read_count: self.read_count,
             note: self.note.clone(),

@@ -85,6 +85,7 @@ impl Monitor {
         }
         if has_news || self.counted_at.elapsed() > PRESENCE_PERIOD {
             self.counted_at = Instant::now();
+            session.await_whole_files()?;
             let attendance = (session.present_agents()?, session.ceiling()?, session.files.notices());
             if std::mem::replace(&mut self.attendance, attendance) != self.attendance {
                 workbench.emit(&Event::App);

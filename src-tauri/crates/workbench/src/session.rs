@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use hashlink::LruCache;
 use parking_lot::Mutex;
 use sandtable_journal::{Journal, Limits};
-use sandtable_review::{NewActivity, Store};
+use sandtable_review::{ActivityKind, NewActivity, Store};
 use sandtable_workspace::{Config, LayerSpec, Scope, Snapshot, Workspace};
 use serde_json::Value;
 
@@ -25,6 +26,7 @@ pub(crate) const WINDOW_LOCK: &str = "window.lock";
 pub(crate) const STORE_FILE: &str = "review.sqlite";
 const LATEST_WRITE: &str = "latestWrite";
 const CEILING: &str = "ceiling";
+const RECOVERY_RETRY: Duration = Duration::from_secs(15);
 
 pub(crate) struct Session {
     pub id: String,
@@ -41,6 +43,7 @@ pub(crate) struct Session {
     /// The same mod on the layers that other processes' proposals were made on.
     other_layers: Mutex<HashMap<LayerSpec, Arc<Workspace>>>,
     seen_write: Mutex<Option<String>>,
+    blocked_recovery: Mutex<Option<Instant>>,
     announcements: Mutex<Vec<Lock>>,
 }
 
@@ -97,12 +100,45 @@ impl Session {
             drafts: Mutex::new(LruCache::new(48)),
             seats: Mutex::default(),
             other_layers: Mutex::default(),
+            blocked_recovery: Mutex::default(),
             announcements: Mutex::default(),
         })
     }
 
     pub fn lock(&self) -> Result<ReviewLock, Failure> {
-        Ok(ReviewLock { _lock: Lock::exclusive(&self.folder.join("review.lock"))? })
+        let lock = ReviewLock { _lock: Lock::exclusive(&self.folder.join("review.lock"))? };
+        if self.has_unfinished_write() {
+            self.take_back_interrupted_write();
+        }
+        Ok(lock)
+    }
+
+    /// Waits for another process's write, or takes it back if that process died, so that no half is read.
+    pub fn await_whole_files(&self) -> Result<(), Failure> {
+        if self.has_unfinished_write() { self.lock().map(drop) } else { Ok(()) }
+    }
+
+    fn has_unfinished_write(&self) -> bool {
+        let is_due = self.blocked_recovery.lock().is_none_or(|at| at.elapsed() > RECOVERY_RETRY);
+        is_due && self.journal.has_unfinished_write() == Ok(true)
+    }
+
+    /// The journal's listing tells of one that is blocked.
+    fn take_back_interrupted_write(&self) {
+        if self.journal.recover().is_err() || self.journal.has_unfinished_write() != Ok(false) {
+            *self.blocked_recovery.lock() = Some(Instant::now());
+            return;
+        }
+        self.refresh(Scope::Bytes);
+        self.note_write([]);
+        self.record(NewActivity {
+            kind: ActivityKind::Written,
+            author: None,
+            text: "A write was interrupted, and has been taken back".into(),
+            proposal: None,
+            entry: None,
+            files: Vec::new(),
+        });
     }
 
     /// Holds one of the locks that tell other processes of this one.

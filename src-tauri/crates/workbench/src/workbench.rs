@@ -236,7 +236,8 @@ impl Workbench {
         let identity = Identity {
             id: entry.id.clone().unwrap_or_else(|| unused_id(&root, &sessions)),
             name: entry.name.clone().unwrap_or_else(|| mod_name(&root)),
-            is_read_only: is_game || entry.is_read_only(),
+            is_read_only: is_game
+                || config.workspaces.iter().filter(is_this).any(WorkspaceEntry::is_read_only),
         };
         let named_game = self.settings.game.clone().or(entry.game_root).or(config.game_root.clone());
         let game =

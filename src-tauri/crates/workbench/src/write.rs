@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use sandtable_journal::{FileChange, Hooks, Manifest, NewArtifact, Plan, State};
 use sandtable_review::{ActivityKind, Author, NewActivity};
-use sandtable_workspace::{Content, Difference, Scope, Snapshot, Workspace};
+use sandtable_workspace::{Content, Difference, Scope, Snapshot, Workspace, is_text};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::agent::digest;
 use crate::changes::{self, ChangeList, Judgement};
 use crate::draft::{Batch, Draft};
 use crate::session::{ReviewLock, Session};
@@ -15,7 +16,6 @@ use crate::wire::{ChangeKind, HistoryEntry};
 use crate::{Failure, FindingsDelta, Workbench, text};
 
 const NOTE_VERSION: u32 = 1;
-const MAX_NOTED_CHANGES: usize = 500;
 
 /// Batches worked out on a base, and checked.
 pub(crate) struct Prepared {
@@ -34,10 +34,13 @@ pub(crate) struct Note {
     pub author: Author,
     pub reason: Option<String>,
     pub summary: String,
+    /// Only of a plan.
     pub changes: Vec<NotedChange>,
     pub change_count: usize,
     pub finding_count: usize,
     pub renames: Vec<(String, String)>,
+    /// With a planned rename: which text files the mod had, since a new one may use the old name.
+    pub listing: Option<String>,
     pub proposal: Option<String>,
     /// The [`sandtable_review::Writing`] that it answers.
     pub token: Option<String>,
@@ -76,27 +79,39 @@ pub(crate) fn history_entry(manifest: &Manifest) -> Result<HistoryEntry, Failure
     })
 }
 
+pub(crate) fn text_listing(snapshot: &Snapshot) -> String {
+    let files = snapshot.own_files();
+    let paths: Vec<&str> = files.iter().map(|file| &*file.path).filter(|path| is_text(path)).collect();
+    digest(paths.join("\n").as_bytes())
+}
+
 impl Prepared {
     pub fn note(&self, area: &str, author: Author, reason: Option<String>) -> Note {
-        let noted = self.list.changes.iter().take(MAX_NOTED_CHANGES).map(|change| NotedChange {
-            id: change.id.clone(),
-            kind: change.kind,
-            summary: change.in_words(),
-            path: change.path.clone(),
-        });
         Note {
             version: NOTE_VERSION,
             area: area.into(),
             author,
             reason,
             summary: changes::summary(&self.list.changes),
-            changes: noted.collect(),
+            changes: Vec::new(),
             change_count: self.list.changes.len(),
             finding_count: self.judgement.findings.added.len(),
             renames: self.draft.renames.clone(),
+            listing: None,
             proposal: None,
             token: None,
         }
+    }
+
+    pub fn note_of_plan(&self, area: &str, author: Author, reason: Option<String>) -> Note {
+        let noted = self.list.changes.iter().map(|change| NotedChange {
+            id: change.id.clone(),
+            kind: change.kind,
+            summary: change.in_words(),
+            path: change.path.clone(),
+        });
+        let listing = (!self.draft.renames.is_empty()).then(|| text_listing(&self.base));
+        Note { changes: noted.collect(), listing, ..self.note(area, author, reason) }
     }
 
     /// The base must be a recording snapshot, so that the plan names all that was read.
@@ -120,7 +135,6 @@ impl Prepared {
             note: serde_json::to_value(note)?,
             evidence: self.evidence(note)?,
             lifetime: None,
-            pinned: false,
         })
     }
 

@@ -148,6 +148,16 @@ impl Snapshot {
         self.folders_from("", own).iter().flat_map(|folder| self.files_in(own, folder, None)).collect()
     }
 
+    /// Why any of the mod's own folders, from `folder` down, could not be listed.
+    pub fn unlisted(&self, folder: &str) -> Vec<Error> {
+        let own = &self.0.layers[self.own_index()];
+        let failure = |folder: &String| {
+            let cause = own.listing(folder).failure.clone()?;
+            Some(Error::new("SOURCE_UNREADABLE", format!("The folder mod:{cause}. Check its permissions.")))
+        };
+        self.folders_from(folder, self.own_index()).iter().filter_map(failure).collect()
+    }
+
     /// The file that the game opens for `path`, which may differ in letter case and slashes.
     pub fn find(&self, path: &str) -> Option<File> {
         self.find_in(path, |_| true)

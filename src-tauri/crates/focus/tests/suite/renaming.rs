@@ -3,7 +3,8 @@ use serde_json::json;
 
 use crate::table::*;
 
-const USES: [(&str, &str); 6] = [
+const USES: [(&str, &str); 7] = [
+    ("music/a.txt", "music = { chance = { modifier = { has_completed_focus = NAME } } }"),
     (
         "events/a.txt",
         "country_event = { id = a.1 trigger = { HAS_COMPLETED_FOCUS = \"NAME\" } # left\n option = { complete_national_focus = { focus = NAME } leftover = left_over } }",
@@ -88,7 +89,7 @@ fn the_index_follows_the_files() {
     let table = table_with(&[]);
     let usages = table.workbench.usages(WORKSPACE.into(), None, "focus:oak".into(), "left".into()).unwrap();
     let in_event = usages.iter().find(|usage| usage.role == "has_completed_focus").unwrap();
-    assert_eq!((usages.len(), in_event.within.as_deref()), (10, Some("a.1")));
+    assert_eq!((usages.len(), in_event.within.as_deref()), (11, Some("a.1")));
     let scan = || table.ok("hoi4_project_scan", json!({}));
     assert_eq!(scan()["symbolCounts"], json!({ "focus": 4, "focus_tree": 1, "event": 1, "decision": 1 }));
     table.save("events/a.txt", "");
@@ -97,4 +98,32 @@ fn the_index_follows_the_files() {
         table.call("hoi4_project_scan", json!({ "maxFiles": 2 }))["code"],
         "WORKSPACE_SCANNED_PARTIAL"
     );
+}
+
+#[test]
+fn a_texture_or_a_log_message_does_not_keep_the_old_text() {
+    let table = table_with(&[
+        ("interface/a.gfx", "a = { texturefile = \"gfx/left.dds\" }"),
+        ("events/b.txt", "log = \"Focus left\""),
+    ]);
+    let logged = &table.ok("hoi4_project_scan", json!({ "symbol": "left" }))["mentions"];
+    assert_eq!(logged.as_array().unwrap().last().unwrap()["path"], "mod:events/b.txt");
+    let data = table.edit(json!([{ "op": "rename", "id": "left", "to": "port" }]));
+    assert_eq!(data["notes"], json!(["Log messages still say left: mod:events/b.txt:1."]));
+    table.approve(data["proposalId"].as_str().unwrap(), &[]);
+    assert_eq!(table.read(TEXTS), OAK_TEXTS.replace("left", "port"));
+}
+
+#[test]
+fn a_planned_rename_is_stale_once_there_is_a_new_file() {
+    let table = Table::oak(Policy::Transactions);
+    let plan = table.call(
+        "hoi4_focus_plan_changes",
+        json!({ "edits": [{ "op": "rename", "id": "left", "to": "port" }] }),
+    );
+    let claim = json!({ "transactionId": plan["transactionId"], "expectedPlanHash": plan["planHash"] });
+    table.save("events/new.txt", "a = { has_completed_focus = left }");
+    assert_eq!(table.refused("hoi4_transaction_apply", claim.clone()).0, "TRANSACTION_SOURCE_STALE");
+    std::fs::remove_file(table.root().join("events/new.txt")).unwrap();
+    table.ok("hoi4_transaction_apply", claim);
 }

@@ -129,3 +129,28 @@ fn a_focus_and_its_event_are_one_proposal() {
     table.workbench.undo(WORKSPACE.into(), entry).unwrap();
     assert_eq!(table.files(), before);
 }
+
+#[test]
+fn a_replacement_leaves_the_line_ends_that_it_repeats() {
+    let table = Table::new(Policy::Autonomous, &[(EVENTS, "a = 1\r\nb = 2\nc = 3\r\n")]);
+    table.ok("hoi4_source_edit", json!({ "edits": [replace("b = 2\nc = 3", "b = 2\nc = 4")] }));
+    assert_eq!(table.read(EVENTS), "a = 1\r\nb = 2\nc = 4\r\n");
+}
+
+#[test]
+fn a_file_in_utf16_can_be_replaced_whole() {
+    let table = Table::new(Policy::Autonomous, &[(EVENTS, b"\xFF\xFEa\0")]);
+    let create = json!({ "op": "create", "path": EVENTS, "text": "a = 1", "overwrite": true });
+    table.ok("hoi4_source_edit", json!({ "edits": [create] }));
+    assert_eq!(table.read(EVENTS), "a = 1");
+}
+
+#[test]
+fn a_search_finds_what_a_read_shows() {
+    let table = Table::new(Policy::ReadOnly, &[(EVENTS, SAVED)]);
+    let line = |query: Value| table.ok("hoi4_source_search", query)["matches"][0]["line"].take();
+    assert_eq!(line(json!({ "query": "^# caf", "regex": true })), 1);
+    assert_eq!(line(json!({ "query": "{\n\tdays" })), 2);
+    let mistyped = json!({ "query": "days", "path": "evnets" });
+    assert_eq!(table.refused("hoi4_source_search", mistyped).0, "PATH_NOT_FOUND_IN_ROOTS");
+}

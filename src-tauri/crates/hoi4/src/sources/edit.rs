@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{checked_path, open_text};
+use super::{checked_path, open, open_text};
 use crate::source::{Format, problems};
 use crate::{Source, copied_note};
 
@@ -84,6 +84,9 @@ fn writable_path(snapshot: &Snapshot, given: &str) -> Result<String, Failure> {
         );
         return Err(Failure::new("PATH_WRITE_OUTSIDE_ROOTS", message));
     }
+    if given.ends_with(['/', '\\']) {
+        return Err(Failure::new("PATH_INVALID", format!("{given} names a folder. Give a file in it.")));
+    }
     if path.is_empty() || path.split('/').any(|part| part.starts_with('.')) {
         return Err(Failure::new(
             "PATH_INVALID",
@@ -100,7 +103,7 @@ fn edit(
     operation: &Operation,
     notes: &mut Vec<String>,
 ) -> Result<(Option<Arc<Content>>, Trace), Failure> {
-    let own = || snapshot.own(path)?.map(|_| open_text(snapshot, None, path)).transpose();
+    let own = || snapshot.own(path)?.map(|_| open(snapshot, None, path)).transpose();
     let guarded = |old: &Option<Source>| Trace {
         guard: guard(path.into(), old.as_ref().map_or(&[][..], Source::bytes)),
         ..Trace::default()
@@ -136,7 +139,7 @@ fn edit(
         Operation::Delete { .. } => {
             let old = own()?;
             if old.is_none() {
-                let inherited = open_text(snapshot, None, path)?.file.layer.name.clone();
+                let inherited = open(snapshot, None, path)?.file.layer.name.clone();
                 let message = format!(
                     "{path} belongs to {inherited}, and cannot be deleted. Create an empty one in the mod to hide it."
                 );
@@ -169,8 +172,11 @@ fn replaced(source: &Source, find: &str, replace: &str, replaces_all: bool) -> R
     plain.extend_from_slice(&bytes[copied..]);
     let original = |at: usize| at + returns.partition_point(|&newline| newline < at);
     let find = with_lf(find);
+    // What both texts share at their ends is left alone, and so keeps its own line ends.
+    let replace = with_lf(replace);
+    let (head, tail) = shared_ends(&find, &replace);
     let spans: Vec<Span> = memmem::find_iter(&plain, &find)
-        .map(|at| Span::new(original(at), original(at + find.len())))
+        .map(|at| Span::new(original(at + head), original(at + find.len() - tail)))
         .collect();
 
     let shown = words::shorten(&find, 80);
@@ -193,13 +199,20 @@ fn replaced(source: &Source, find: &str, replace: &str, replaces_all: bool) -> R
         );
         return Err(Failure::new("SOURCE_TEXT_AMBIGUOUS", message));
     }
-    let replace = with_line_ends(replace, Style::of(bytes).newline, path)?;
+    let replace = with_line_ends(&replace[head..replace.len() - tail], Style::of(bytes).newline, path)?;
     if spans.len().saturating_mul(replace.len()) > MAX_BYTES {
         return Err(too_large(path));
     }
     let edits = spans.into_iter().map(|span| Edit::replace(span, replace.as_str())).collect();
     sandtable_script::apply(bytes, edits)
         .map_err(|overlap| Failure::new("SOURCE_UNSAFE_REWRITE", format!("In {path}, {overlap}.")))
+}
+
+/// How many bytes two texts share at the start, and then at the end.
+fn shared_ends(a: &str, b: &str) -> (usize, usize) {
+    let length = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+    let head = a.chars().zip(b.chars()).map_while(length).sum();
+    (head, a[head..].chars().rev().zip(b[head..].chars().rev()).map_while(length).sum())
 }
 
 fn with_line_ends(text: &str, newline: &str, path: &str) -> Result<String, Failure> {
@@ -212,7 +225,7 @@ fn with_line_ends(text: &str, newline: &str, path: &str) -> Result<String, Failu
     Ok(with_lf(text).replace('\n', newline))
 }
 
-fn with_lf(text: &str) -> String {
+pub(super) fn with_lf(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 

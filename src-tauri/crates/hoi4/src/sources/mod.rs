@@ -112,6 +112,11 @@ pub fn check_passes(count: usize, operation: &str) -> Result<(), Failure> {
 fn checked_path<'a>(snapshot: &Snapshot, path: &'a str) -> Result<(Option<&'a str>, String), Failure> {
     let labelled =
         path.split_once(':').filter(|(label, _)| snapshot.layers().any(|layer| layer.label == *label));
+    if labelled.is_none() && path.starts_with("game:") {
+        let message =
+            format!("{path} cannot be read, since no game is installed. Name its folder with --game.");
+        return Err(Failure::new("PATH_NOT_FOUND_IN_ROOTS", message));
+    }
     let (label, path) = labelled.map_or((None, path), |(label, path)| (Some(label), path));
     let path = path.replace('\\', "/");
     let path = path.strip_prefix("./").unwrap_or(&path).trim_end_matches('/');
@@ -121,8 +126,8 @@ fn checked_path<'a>(snapshot: &Snapshot, path: &'a str) -> Result<(Option<&'a st
     Ok((label, sandtable_workspace::normalise(path)))
 }
 
-/// A text file that stays within its layer.
-fn open_text(snapshot: &Snapshot, label: Option<&str>, path: &str) -> Result<Source, Failure> {
+/// A file that stays within its layer.
+fn open(snapshot: &Snapshot, label: Option<&str>, path: &str) -> Result<Source, Failure> {
     let Some(file) =
         snapshot.find_rooted(&label.map_or_else(|| path.into(), |label| format!("{label}:{path}")))
     else {
@@ -142,7 +147,11 @@ fn open_text(snapshot: &Snapshot, label: Option<&str>, path: &str) -> Result<Sou
             format!("{path} is a link that leads out of the mod. Use a file inside it."),
         ));
     }
-    let source = Source::read(snapshot, file)?;
+    Ok(Source::read(snapshot, file)?)
+}
+
+fn open_text(snapshot: &Snapshot, label: Option<&str>, path: &str) -> Result<Source, Failure> {
+    let source = open(snapshot, label, path)?;
     if memchr::memchr(0, source.bytes()).is_some() {
         let message = format!(
             "{path} is not text, or is saved as UTF-16, which the game cannot read. If it is text, save it as UTF-8."

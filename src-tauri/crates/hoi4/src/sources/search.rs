@@ -1,12 +1,13 @@
 use regex::bytes::{Regex, RegexBuilder};
-use sandtable_script::split_lines;
+use sandtable_script::{BOM, split_lines};
 use sandtable_workbench::{Failure, Page, Reply, words};
-use sandtable_workspace::{Snapshot, is_text};
+use sandtable_workspace::{File, Snapshot, is_text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::checked_path;
+use super::edit::with_lf;
 use crate::Source;
 
 const SHOWN_BEFORE: usize = 80;
@@ -30,8 +31,10 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
     if request.query.is_empty() {
         return Err(Failure::invalid("The query is empty. Give the text to find."));
     }
-    let pattern =
-        if request.regex == Some(true) { request.query.clone() } else { regex::escape(&request.query) };
+    let pattern = match request.regex {
+        Some(true) => request.query.clone(),
+        _ => regex::escape(&with_lf(&request.query)).replace('\n', r"(?:\r\n?|\n)"),
+    };
     let regex = RegexBuilder::new(&pattern)
         .case_insensitive(request.case_sensitive != Some(true))
         .multi_line(true)
@@ -47,35 +50,44 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
         None if path.is_empty() && label == Some("mod") => snapshot.own_files(),
         None => snapshot.walk(&path),
     };
-    files.retain(|file| is_text(&file.path) && label.is_none_or(|label| file.layer.label == label));
+    let mut unread = snapshot.unlisted(&path);
+    if files.is_empty() && unread.is_empty() && !path.is_empty() {
+        let message = format!("There is no file in {path}. Read the folder above it to list what is there.");
+        return Err(Failure::new("PATH_NOT_FOUND_IN_ROOTS", message));
+    }
+    let is_wanted = |file: &File| is_text(&file.path) || file.path.eq_ignore_ascii_case(&path);
+    files.retain(|file| is_wanted(file) && label.is_none_or(|label| file.layer.label == label));
     let searched = files.len();
     let with_hits = |source: Source| {
         Some((first_hit_of_each_line(&regex, source.bytes()), source))
             .filter(|(hits, source)| !hits.is_empty() && !source.file.leads_out())
     };
     let found: Vec<(Vec<u32>, Source)> =
-        Source::map_all(snapshot, files, with_hits).into_iter().flatten().collect();
+        Source::map_all(snapshot, files.clone(), with_hits).into_iter().flatten().collect();
+    unread.extend(files.iter().filter_map(|file| snapshot.read(file).err()));
 
     let count: usize = found.iter().map(|(hits, _)| hits.len()).sum();
     let hits = found.iter().flat_map(|(hits, source)| {
         hits.iter().map(move |&at| json!({ "path": source.file.rooted(), "line": source.line(at), "text": around(source.bytes(), at as usize) }))
     });
-    let mut data = json!({ "count": count, "fileCount": found.len() });
+    let mut data = json!({ "count": count, "fileCount": found.len(), "unreadCount": unread.len() });
     Page::of(hits, request.cursor.as_deref(), usize::MAX, Page::ROOM)?.put(&mut data, "matches");
     let summary = format!(
-        "{:?} is on {} in {} of {}.",
+        "{:?} is on {} in {} of {}.{}",
         words::shorten(&request.query, 80),
         words::count(count, "line"),
         found.len(),
-        words::count(searched, "file")
+        words::count(searched, "file"),
+        unread.first().map_or_else(String::new, |error| format!(" {}", error.message))
     );
     Ok(Reply::new("SOURCE_SEARCHED", summary, data))
 }
 
 fn first_hit_of_each_line(regex: &Regex, bytes: &[u8]) -> Vec<u32> {
-    let (mut hits, mut from) = (Vec::new(), 0);
+    let skipped = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
+    let (bytes, mut hits, mut from) = (&bytes[skipped..], Vec::new(), 0);
     while let Some(hit) = (from < bytes.len()).then(|| regex.find_at(bytes, from)).flatten() {
-        hits.push(hit.start() as u32);
+        hits.push((skipped + hit.start()) as u32);
         let last = hit.end().saturating_sub(1).max(hit.start());
         from = last + split_lines(&bytes[last..]).next().map_or(1, <[u8]>::len);
     }

@@ -12,13 +12,24 @@ use std::sync::Arc;
 use memchr::memmem;
 use sandtable_script::{Script, Span};
 use sandtable_workbench::wire::Usage;
-use sandtable_workspace::{File, Snapshot};
+use sandtable_workspace::{Error, File, Snapshot, has_extension};
 use serde::Serialize;
 
 use crate::Source;
 use crate::source::Format;
 
-const SCRIPT_FOLDERS: [&str; 4] = ["common", "events", "history", "interface"];
+/// Where script can name a symbol. The rest of `gfx` is large, and holds no conditions.
+const SCRIPT_FOLDERS: [&str; 9] = [
+    "common",
+    "events",
+    "history",
+    "interface",
+    "music",
+    "portraits",
+    "gfx/army_icons",
+    "gfx/train_gfx_database",
+    "gfx/interface/equipmentdesigner",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -67,7 +78,7 @@ pub fn occurrences(snapshot: &Snapshot, kind: Kind, name: &str) -> Vec<Occurrenc
                 .key()
                 .into_iter()
                 .chain(entry.scalar())
-                .filter(|scalar| holds_word(scalar.bytes(), &finder))
+                .filter(|scalar| holds_word(scalar.bytes(), &finder) && !is_path(scalar.bytes()))
             {
                 if certain.binary_search_by_key(&scalar.inner_span(), |mention| mention.span).is_err() {
                     let key = entry.key().filter(|key| key.span() != scalar.span());
@@ -120,6 +131,14 @@ fn mentions(source: &Source) -> Arc<Vec<Mention>> {
 fn script_files(snapshot: &Snapshot) -> Arc<Vec<File>> {
     let files = SCRIPT_FOLDERS.iter().flat_map(|folder| snapshot.walk(folder));
     snapshot.memo("scripts", || files.filter(|file| Format::of(&file.path) == Format::Script).collect())
+}
+
+fn unlisted_script_folders(snapshot: &Snapshot) -> Vec<Error> {
+    SCRIPT_FOLDERS.iter().flat_map(|folder| snapshot.unlisted(folder)).collect()
+}
+
+fn is_path(text: &[u8]) -> bool {
+    str::from_utf8(text).is_ok_and(|text| has_extension(text, &["dds", "tga", "png", "bmp", "ogg", "wav"]))
 }
 
 fn holds_word(text: &[u8], word: &memmem::Finder) -> bool {

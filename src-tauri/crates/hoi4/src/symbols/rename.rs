@@ -3,10 +3,10 @@
 use memchr::memmem;
 use sandtable_script::localisation::Text;
 use sandtable_script::{Edit, Span, Style, apply};
-use sandtable_workbench::Failure;
-use sandtable_workspace::{Content, Overlay, Snapshot};
+use sandtable_workbench::{Failure, words};
+use sandtable_workspace::{Content, Error, File, Overlay, Snapshot};
 
-use super::{Kind, Mention, Occurrences, occurrences, script_files};
+use super::{Kind, Mention, Occurrences, occurrences, script_files, unlisted_script_folders};
 use crate::texts::{self, TextWriter, Texts, language_of};
 use crate::{Source, copied_note};
 
@@ -28,13 +28,8 @@ pub struct Renamed {
 
 impl Renaming<'_> {
     pub fn apply(&self, snapshot: &Snapshot) -> Result<Renamed, Failure> {
-        let mut renamed = Renamed::default();
-        for file in script_files(snapshot).iter() {
-            let unread = snapshot.read(file).err();
-            renamed
-                .notes
-                .extend(unread.map(|error| format!("{} It may still name {}.", error.message, self.from)));
-        }
+        let mut renamed = Renamed { notes: self.unread(snapshot)?, ..Renamed::default() };
+        let mut logs = Vec::new();
         let mut is_still_named = false;
         for Occurrences { source, certain, uncertain } in occurrences(snapshot, self.kind, self.from) {
             let is_meant = |mention: &Mention| {
@@ -45,12 +40,22 @@ impl Renaming<'_> {
             let (meant, others): (Vec<Mention>, Vec<Mention>) = certain.into_iter().partition(is_meant);
             let of_others =
                 others.iter().filter_map(|mention| Some((mention.span, mention.role?.to_owned())));
-            is_still_named |= !uncertain.is_empty() || !others.is_empty();
-            for (span, key) in uncertain.into_iter().chain(of_others) {
-                let (place, from) =
-                    (format!("{}:{}", source.file.rooted(), source.line(span.start)), self.from);
+            let (logged, doubtful): (Vec<_>, Vec<_>) =
+                uncertain.into_iter().partition(|(_, key)| key.eq_ignore_ascii_case("log"));
+            is_still_named |= !doubtful.is_empty() || !others.is_empty();
+            let place = |span: Span| format!("{}:{}", source.file.rooted(), source.line(span.start));
+            logs.extend(logged.iter().map(|(span, _)| place(*span)));
+            let left: Vec<_> = doubtful.into_iter().chain(of_others).collect();
+            if let [(span, key), rest @ ..] = &left[..] {
+                let more =
+                    match words::some_of(rest.iter().map(|(span, _)| source.line(span.start).to_string())) {
+                        lines if lines.is_empty() => lines,
+                        lines => format!(" Also on line {lines}."),
+                    };
                 renamed.notes.push(format!(
-                    "Left as it is: {place} has {from} as `{key}`, which may mean something else."
+                    "Left as it is: {} has {} as `{key}`, which may mean something else.{more}",
+                    place(*span),
+                    self.from
                 ));
             }
             renamed
@@ -63,7 +68,32 @@ impl Renaming<'_> {
                 if suffix.is_empty() { false } else { !occurrences(&current, self.kind, &old).is_empty() };
             rename_text(&current, &old, &new, is_still_named || is_named, &mut renamed)?;
         }
+        if !logs.is_empty() {
+            renamed.notes.push(format!("Log messages still say {}: {}.", self.from, words::some_of(logs)));
+        }
         Ok(renamed)
+    }
+
+    /// Notes on the files that it cannot look into. One of the mod's own would leave it half done.
+    fn unread(&self, snapshot: &Snapshot) -> Result<Vec<String>, Failure> {
+        let refusal = |error: &Error| {
+            Failure::new(
+                error.code,
+                format!("{} was not renamed, since a file may still name it. {}", self.from, error.message),
+            )
+        };
+        if let Some(error) =
+            [unlisted_script_folders(snapshot), snapshot.unlisted("localisation")].concat().first()
+        {
+            return Err(refusal(error));
+        }
+        let (scripts, texts) = (script_files(snapshot), texts::all_files(snapshot));
+        let own_texts = texts.iter().filter(|file| file.is_own() && language_of(&file.path).is_some());
+        let note = |file: &File| match snapshot.read(file).err()? {
+            error if file.is_own() && error.code == "SOURCE_UNREADABLE" => Some(Err(refusal(&error))),
+            error => Some(Ok(format!("{} It may still name {}.", error.message, self.from))),
+        };
+        scripts.iter().chain(own_texts).filter_map(note).collect()
     }
 }
 
@@ -87,7 +117,8 @@ fn rename_text(
         let defined: Vec<Text> = file.texts().iter().copied().filter(|text| file.key(*text) == old).collect();
         has_main_text |= language == main && !defined.is_empty();
         let mut edits = Vec::new();
-        if !defined.is_empty() && Texts::new(snapshot, language).find(new).is_some() {
+        let is_taken = Texts::new(snapshot, language).find(new).is_some();
+        if !defined.is_empty() && is_taken {
             renamed
                 .notes
                 .push(format!("The {language} text {new} exists already, so it is used, and {old} is left."));
@@ -96,7 +127,7 @@ fn rename_text(
         } else {
             edits.extend(defined.iter().map(|text| Edit::replace(text.key, new)));
         }
-        if !keeps_old {
+        if !keeps_old && !is_taken {
             let starts = memmem::find_iter(source.bytes(), format!("${old}").as_bytes())
                 .map(|dollar| dollar + 1)
                 .collect::<Vec<_>>();

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Kind, Mention, mentions, script_files};
+use super::{Kind, Mention, mentions, script_files, unlisted_script_folders, usages};
 use crate::Source;
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,6 +29,8 @@ pub(crate) struct Scan {
 
 pub(crate) fn scan(request: Scan, context: &Context) -> Result<Reply, Failure> {
     let (sources, skipped) = read_within_limits(&request, context);
+    let unlisted = unlisted_script_folders(context.snapshot);
+    let is_complete = skipped.is_empty() && unlisted.is_empty();
     let indexed: Vec<_> = sources.par_iter().map(|source| (source, mentions(source))).collect();
     let all = || {
         indexed.iter().flat_map(|(source, mentions)| mentions.iter().map(move |mention| (*source, mention)))
@@ -47,7 +49,7 @@ pub(crate) fn scan(request: Scan, context: &Context) -> Result<Reply, Failure> {
         sources.iter().map(|source| (&*source.file.path, source.content.fingerprint())).collect();
     let mut data = json!({
         "revision": format!("{:016x}", FixedState::default().hash_one(versions)),
-        "complete": skipped.is_empty(),
+        "complete": is_complete,
         "fileCount": sources.len(),
         "symbols": symbols,
         "references": all().count() - symbols,
@@ -63,22 +65,37 @@ pub(crate) fn scan(request: Scan, context: &Context) -> Result<Reply, Failure> {
         None => request.unresolved.filter(|&wanted| wanted).map(|_| unresolved().collect()),
     };
     if let Some(listed) = listed {
-        data["mentionCount"] = json!(listed.len());
-        Page::of(listed.into_iter().map(describe), request.cursor.as_deref(), usize::MAX, Page::ROOM)?
-            .put(&mut data, "mentions");
+        let mut doubtful = request
+            .symbol
+            .as_ref()
+            .filter(|name| !name.is_empty())
+            .map_or_else(Vec::new, |name| usages(context.snapshot, Kind::Focus, name));
+        let places: HashSet<_> = listed
+            .iter()
+            .map(|(source, mention)| (source.file.rooted(), source.line(mention.span.start)))
+            .collect();
+        doubtful.retain(|usage| usage.uncertain && !places.contains(&(usage.path.clone(), usage.line)));
+        data["mentionCount"] = json!(listed.len() + doubtful.len());
+        Page::of(
+            listed.into_iter().map(describe).chain(doubtful.iter().map(|usage| json!(usage))),
+            request.cursor.as_deref(),
+            usize::MAX,
+            Page::ROOM,
+        )?
+        .put(&mut data, "mentions");
     }
     let caveat = if context.snapshot.has_game() {
         ""
     } else {
         " No game is installed, so its names count as unresolved."
     };
-    let summary =
-        format!("{} in {}.{caveat}", words::count(symbols, "symbol"), words::count(sources.len(), "file"));
-    Ok(Reply::new(
-        if skipped.is_empty() { "WORKSPACE_SCANNED" } else { "WORKSPACE_SCANNED_PARTIAL" },
-        summary,
-        data,
-    ))
+    let unlisted = unlisted.first().map_or_else(String::new, |error| format!(" {}", error.message));
+    let summary = format!(
+        "{} in {}.{caveat}{unlisted}",
+        words::count(symbols, "symbol"),
+        words::count(sources.len(), "file")
+    );
+    Ok(Reply::new(if is_complete { "WORKSPACE_SCANNED" } else { "WORKSPACE_SCANNED_PARTIAL" }, summary, data))
 }
 
 /// The mod's own files come first, so that a limit costs the game's.

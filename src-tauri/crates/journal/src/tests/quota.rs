@@ -30,14 +30,14 @@ fn expired_plans_go_first_then_failures_then_the_oldest() {
 fn a_full_quota_refuses_the_plan_and_its_evidence() {
     let site = holding(1);
     let journal = site.open();
-    let pinned = commit(&journal, Plan { pinned: true, ..create("1.txt") }).unwrap().id;
+    let applied = commit(&journal, create("1.txt")).unwrap().id;
     let before = tree(site.home.path());
     let plan = Plan { evidence: vec![artifact("checks", "{}")], ..mixed() };
     refused(journal.plan(plan.clone()), FULL, "transactionMaxJournals");
-    refused(commit(&journal, plan.clone()), FULL, "transactionMaxJournals");
     assert_eq!(tree(site.home.path()), before);
-    journal.rollback(&pinned, None).unwrap();
-    commit(&journal, plan).unwrap();
+    journal.rollback(&applied, None).unwrap();
+    journal.plan(plan.clone()).unwrap();
+    refused(commit(&journal, plan), FULL, "transactionMaxJournals");
 }
 
 #[test]

@@ -131,7 +131,13 @@ impl Workbench {
         let policy = what_becomes_of_rewrites(self.listed_policy());
         let pointing = "When the person says \"these\" or \"this one\", call view_selection. To point at something, call view_show.";
         let areas = self.areas().map(Area::instructions);
-        [opening].into_iter().chain(areas).chain([policy, pointing]).collect::<Vec<_>>().join("\n\n")
+        let text =
+            [opening].into_iter().chain(areas).chain([policy, pointing]).collect::<Vec<_>>().join("\n\n");
+        let plans = self.routes().filter_map(|(tool, _)| Some((tool.name, tool.plan_name?)));
+        match self.listed_policy() {
+            Policy::Transactions => plans.fold(text, |text, (name, plan_name)| text.replace(name, plan_name)),
+            _ => text,
+        }
     }
 
     pub(super) fn route(&self, name: &str) -> Option<(Tool, Route<'_>)> {

@@ -166,6 +166,7 @@ impl Call<'_> {
             let message = "This workspace is read-only for you, so nothing was changed. Ask the person to allow changes.";
             return Err(Failure::new("WRITE_POLICY_DISABLED", message));
         }
+        self.session.await_whole_files()?;
         match route {
             Route::Own(run) => run(self, arguments),
             Route::Area(area) if tool.effect == Effect::Rewrite => {

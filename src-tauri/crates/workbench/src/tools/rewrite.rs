@@ -250,11 +250,10 @@ impl Call<'_> {
     }
 
     fn plan(&self, checked: &Checked) -> Result<Reply, Failure> {
-        let note = checked.prepared.note(checked.area, self.agent.author(), checked.reason.clone());
+        let note = checked.prepared.note_of_plan(checked.area, self.agent.author(), checked.reason.clone());
         let mut plan = checked.prepared.plan(&note, self.agent.principal())?;
         plan.lifetime =
             Some(Duration::from_secs(self.workbench.settings.config.transaction_ttl_seconds.into()));
-        plan.pinned = true;
         let manifest = self.session.journal.plan(plan)?;
         let summary = format!(
             "Planned: {}. Write it with hoi4_transaction_apply, giving transactionId and planHash.",

@@ -1,7 +1,9 @@
 //! Plans that the agent applies and rolls back itself.
 
+use std::collections::HashMap;
+
 use sandtable_journal::{Claim, FileRecord, Manifest, State};
-use sandtable_workspace::is_text;
+use sandtable_workspace::{Scope, is_text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -11,7 +13,7 @@ use super::resources::artifact_link;
 use super::{Arguments, Call, Page, Reply, Tool, parse};
 use crate::session::Session;
 use crate::wire::Policy;
-use crate::write::Note;
+use crate::write::{Note, text_listing};
 use crate::{Agent, Failure, words};
 
 const MAX_PAGE: usize = 20;
@@ -63,10 +65,12 @@ pub(super) fn tools() -> Vec<(Tool, Handler)> {
 fn status(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let manifest = own_manifest(call.session, call.agent, &parse::<Which>(arguments)?.transaction_id)?;
     let data = json!({ "manifest": describe(&manifest)? });
-    Ok(call.with_transaction(
-        Reply::new("TRANSACTION_STATUS", format!("{} is {}.", manifest.id, manifest.state), data),
-        &manifest,
-    ))
+    let has_expired = manifest.expires_at.is_some_and(|at| at as i64 <= sandtable_review::now());
+    let summary = match manifest.state {
+        State::Planned if has_expired => format!("{} has expired. Plan the change again.", manifest.id),
+        state => format!("{} is {state}.", manifest.id),
+    };
+    Ok(call.with_transaction(Reply::new("TRANSACTION_STATUS", summary, data), &manifest))
 }
 
 fn diff(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
@@ -82,15 +86,12 @@ fn diff(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
         .iter()
         .find(|artifact| artifact.name.ends_with(".diff"))
         .map(|artifact| artifact_link(call.session, artifact));
+    let mut ids_by_path: HashMap<&String, Vec<&String>> = HashMap::new();
+    note.changes.iter().for_each(|change| ids_by_path.entry(&change.path).or_default().push(&change.id));
     // Files and operations page side by side, so that one cursor serves both.
     let row = |index: usize| {
         let file = manifest.files.get(index).map(|file| {
-            let ids: Vec<&String> = note
-                .changes
-                .iter()
-                .filter(|change| change.path == file.path)
-                .map(|change| &change.id)
-                .collect();
+            let ids = ids_by_path.get(&file.path).map_or(&[][..], Vec::as_slice);
             let mut described = describe_file(file);
             described["operationIdCount"] = json!(ids.len());
             described["operationIds"] = json!(ids[..ids.len().min(MAX_PAGE)]);
@@ -135,10 +136,16 @@ fn apply(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     let planned = own_manifest(call.session, call.agent, &id)?;
     let paths: Vec<&str> = planned.files.iter().map(|file| file.path.as_str()).collect();
     let claim = Claim { principal: &call.agent.principal(), plan_hash: &expected_plan_hash };
-    let manifest =
-        call.workbench.write_checked(call.target(&lock), &paths, &Note::of(&planned)?, |hooks| {
-            call.session.journal.apply(&id, claim, hooks)
-        })?;
+    let note = Note::of(&planned)?;
+    if let Some(listing) = note.listing.as_ref().filter(|_| planned.state == State::Planned)
+        && *listing != text_listing(&call.session.files.refresh(Scope::Metadata))
+    {
+        let message = "Files were added to the mod or removed since this rename was planned. Plan it again.";
+        return Err(Failure::new("TRANSACTION_SOURCE_STALE", message));
+    }
+    let manifest = call.workbench.write_checked(call.target(&lock), &paths, &note, |hooks| {
+        call.session.journal.apply(&id, claim, hooks)
+    })?;
     Ok(call.written("TRANSACTION_APPLIED", "Written", &manifest))
 }
 

@@ -8,6 +8,8 @@ use std::sync::{Arc, LazyLock};
 pub(crate) struct Listing {
     pub files: BTreeMap<String, Vec<Arc<str>>>,
     pub folders: BTreeMap<String, Vec<Folder>>,
+    /// Why it may lack some.
+    pub failure: Option<String>,
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +40,13 @@ impl Listing {
     }
 
     fn add(&mut self, root: &Path, folder: &Folder) {
-        for entry in std::fs::read_dir(root.join(&folder.path)).into_iter().flatten().flatten() {
+        let entries = std::fs::read_dir(root.join(&folder.path));
+        if let Some(error) =
+            entries.as_ref().err().filter(|error| error.kind() != std::io::ErrorKind::NotFound)
+        {
+            self.failure = Some(format!("{} was not listed: {error}", folder.path));
+        }
+        for entry in entries.into_iter().flatten().flatten() {
             let (Ok(name), Ok(own_type)) = (entry.file_name().into_string(), entry.file_type()) else {
                 continue;
             };
