@@ -151,3 +151,25 @@ test("a stacked proposal names the one that it builds on", async (t) => {
   await room.panel.getByRole("button", { name: "Move the broker" }).click();
   await room.panel.getByRole("heading", { name: "Move the broker" }).waitFor();
 });
+
+test("ticks and an unsent message outlast a look at another proposal, and an agent points into the right one", async (t) => {
+  const room = await openRoom(t);
+  const { page, panel, inbox, button } = room;
+  const agent = await room.agent();
+  const add = { op: "add", id: "MER_first", title: "First Step", x: 9, y: 8, prerequisites: [[BROKER.id]] };
+  await agent.propose("Two things", [add, setCost(PRESS, 3)]);
+  await room.approvable();
+  await panel.getByRole("checkbox", { name: /^Include A Free Press/ }).uncheck();
+  await button("Request changes").click();
+  await page.getByRole("textbox", { name: "Message" }).fill("Half a thought");
+  await page.keyboard.press("Escape");
+
+  await agent.propose("Another", [setCost(BROKER.id, 1)], { newProposal: true });
+  await inbox.getByRole("button", { name: "Another" }).click();
+  await panel.getByRole("heading", { name: "Another" }).waitFor();
+  await agent.call("view_show", { ids: ["MER_first"] });
+  await page.getByRole("status", { name: "Messages" }).getByRole("button", { name: "Show" }).click();
+  await button("Approve 1 of 2").waitFor();
+  await button("Request changes").click();
+  assert.equal(await page.getByRole("textbox", { name: "Message" }).inputValue(), "Half a thought");
+});

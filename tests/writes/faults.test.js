@@ -96,7 +96,7 @@ test("a program that is still running takes back the write of one that was kille
     if (state() === name) break;
   }
   await eventually("the feed to tell", async () =>
-    JSON.stringify(await page.about("activity", { before: null })).includes("has been taken back"),
+    JSON.stringify(await page.about("activity")).includes("has been taken back"),
   );
 });
 

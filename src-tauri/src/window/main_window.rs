@@ -14,7 +14,7 @@ pub fn open(desktop: &AppHandle, state: &Path) -> tauri::Result<()> {
     let window = WebviewWindowBuilder::new(desktop, "main", WebviewUrl::default())
         .title(TITLE)
         .inner_size(1440.0, 900.0)
-        .min_inner_size(900.0, 560.0)
+        .min_inner_size(1040.0, 560.0)
         .prevent_overflow()
         .center()
         .data_directory(state.join("webview"))

@@ -42,11 +42,11 @@ const UNDO: Course = Course {
     done: State::RolledBack,
     fallback: State::Applied,
     stale_code: "TRANSACTION_ROLLBACK_STALE",
-    stale_message: "has changed since, and undoing would overwrite that work. Undo the later change first",
+    stale_message: "has changed since, and undoing would overwrite that work. Take the later change back first, in History or in the program that made it",
 };
 const REDO: Course = Course {
     fallback: State::RolledBack,
-    stale_message: "has changed since the undo, and redoing would overwrite that work. Undo the later change first",
+    stale_message: "has changed since the undo, and redoing would overwrite that work. Take the later change back first, in History or in the program that made it",
     ..APPLY
 };
 

@@ -7,7 +7,7 @@ mod records;
 mod store;
 
 pub use feed::{NewActivity, SavedFile};
-pub use proposal::{Guard, Operation, Proposal, Revision, Writing};
+pub use proposal::{Foundation, Guard, Operation, Proposal, Revision, Writing};
 pub use records::*;
 pub use store::{Error, Result, Store};
 

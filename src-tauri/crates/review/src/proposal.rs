@@ -22,6 +22,15 @@ pub struct Proposal {
     pub seen_revision: u32,
     /// The journal entry of its latest write.
     pub entry: Option<String>,
+    /// The entries of its writes that the person has undone.
+    #[serde(default)]
+    pub undone: Vec<String>,
+    /// The entries of its trials that were taken back.
+    #[serde(default)]
+    pub reverted: Vec<String>,
+    /// The agent's earlier proposals that it was last found to build on.
+    #[serde(default)]
+    pub foundations: Vec<Foundation>,
     /// The changes that approvals left out, in words.
     pub left_out: Vec<String>,
     /// Set before a write and cleared after it, so that a crash between the two is noticed.
@@ -33,6 +42,14 @@ pub struct Proposal {
     /// The latest comment that the agent was given.
     pub read_comment: u32,
     pub updated_at: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Foundation {
+    pub proposal: String,
+    /// It uses a name which that one defines, and so would be wrong without it even where it applies.
+    pub is_needed: bool,
 }
 
 /// One rewrite. Its operations are applied as one batch.
@@ -88,6 +105,9 @@ impl Proposal {
             revisions: Vec::new(),
             seen_revision: 0,
             entry: None,
+            undone: Vec::new(),
+            reverted: Vec::new(),
+            foundations: Vec::new(),
             left_out: Vec::new(),
             writing: None,
             trial: None,
@@ -173,8 +193,16 @@ impl Proposal {
     pub fn revert_trial(&mut self) {
         if let Some(trial) = self.trial.take() {
             self.set_written(&trial, false);
-            (self.entry, self.updated_at) = (None, now());
+            self.reverted.extend(self.entry.take());
+            self.updated_at = now();
         }
+    }
+
+    /// Records that the person undid one of its writes, or redid it.
+    pub fn set_undone(&mut self, entry: &str, is_undone: bool) {
+        self.undone.retain(|undone| undone != entry);
+        self.undone.extend(is_undone.then(|| entry.to_owned()));
+        self.decide(self.status);
     }
 
     fn set_written(&mut self, writing: &Writing, is_written: bool) {

@@ -160,7 +160,11 @@ export type DiffLine = { old: number | null, new: number | null, tokens: Array<T
 /**
  * News for the page. Most only say what to ask for again.
  */
-export type Event = { "type": "app" } | { "type": "files", workspace: string, } | { "type": "review", workspace: string, } | { "type": "show", workspace: string, agent: string, view: string, things: Array<string>, message: string | null, } | { "type": "raise", workspace: string, };
+export type Event = { "type": "app" } | { "type": "files", workspace: string, } | { "type": "review", workspace: string, } | { "type": "show", workspace: string, agent: string, view: string, things: Array<string>, message: string | null,
+/**
+ * The agent's proposal that changes them, which may be the only place where they exist.
+ */
+proposal: string | null, } | { "type": "raise", workspace: string, };
 
 export type Excerpt = {
 /**
@@ -303,6 +307,10 @@ problem: string | null,
  * It is written on trial, and waits for Keep or Revert.
  */
 onTrial: boolean,
+/**
+ * The person has undone a write of it.
+ */
+undone: boolean,
 /**
  * The latest revision, counted from 1.
  */

@@ -1,3 +1,8 @@
+<script lang="ts" module>
+  /** By proposal: what was typed and not sent. */
+  const unsent: Record<string, string> = $state({});
+</script>
+
 <script lang="ts">
   import { chordOf } from "../commands/keys";
   import Callout from "../parts/Callout.svelte";
@@ -19,16 +24,18 @@
   };
 
   const { verdict }: { verdict: keyof typeof WORDS } = $props();
-  const { decisions, app } = useWorkspace();
+  const { decisions, app, review } = useWorkspace();
+  const proposal = review.proposalId ?? "";
   const { title, meaning, prompt } = $derived(WORDS[verdict]);
   let dialog: Dialog;
-  let message = $state("");
   let failure = $state<string>();
 
   async function send(event: Event): Promise<void> {
     event.preventDefault();
-    if (!(await decisions[verdict](message.trim() || null))) failure = toasts.failure?.text;
-    else if (app.dialog) dialog.close();
+    if (await decisions[verdict](unsent[proposal]?.trim() || null)) {
+      unsent[proposal] = "";
+      if (app.dialog) dialog.close();
+    } else failure = toasts.failure?.text;
   }
 </script>
 
@@ -39,7 +46,7 @@
     rows="4"
     aria-label="Message"
     placeholder={prompt}
-    bind:value={message}
+    bind:value={unsent[proposal]}
     onkeydown={(event) =>
       !event.isComposing && ["enter", "mod+enter"].includes(chordOf(event)) && send(event)}></textarea>
   {#if failure}<Callout tone="bad">{failure}</Callout>{/if}

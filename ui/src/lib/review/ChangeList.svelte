@@ -15,6 +15,7 @@
   const { review } = useWorkspace();
   const { comparison } = $derived(review);
   const leftOut = $derived(new Set(comparison?.leftOut));
+  const isLong = $derived((comparison?.changes.length ?? 0) > SHORT_LIST);
   const error = $derived(review.detail.error ?? review.compared.error);
   const isMinor = ({ severity }: Finding): boolean => severity === "info";
   let list: HTMLElement;
@@ -24,7 +25,7 @@
   {#if items.length > 0}
     <section aria-label={title}>
       <h3 class="row small">{title} <span class="muted">{items.length}</span></h3>
-      <Paged {items} first={3}>
+      <Paged {items} first={isLong ? 1 : 3}>
         {#snippet row(finding)}<FindingRow {finding} {fixed} />{/snippet}
       </Paged>
     </section>
@@ -48,7 +49,7 @@
       false,
     )}
     {#each review.groups as group (group.name)}
-      <ChangeGroup {group} {leftOut} first={comparison.changes.length > SHORT_LIST ? 3 : SHORT_LIST} />
+      <ChangeGroup {group} {leftOut} first={isLong ? 3 : SHORT_LIST} />
     {:else}
       <Empty icon={Diff} title="No changes to list">
         {comparison.files.length > 0

@@ -32,8 +32,8 @@ export class Decisions {
       const entry = await this.#workspace.call("approve", { approval, trial });
       if (trial) return;
       this.#workspace.announce(`Written: ${entry.summary}`, entry);
-      if (approval.revision === proposal?.revision) return this.#leave(id);
       review.unticked = [];
+      if (approval.revision === proposal?.revision) return this.#leave(id);
       review.showRevision(proposal?.revision ?? approval.revision);
     });
   }

@@ -48,6 +48,8 @@ export class Review {
   #mode = $state<Mode>("changes");
   #drawn = $state<string | null>(null);
   #seen = 0;
+  /** By proposal: what was unticked when the person left it. */
+  readonly #untickedElsewhere: Record<string, string[]> = {};
   #surprised = $state(false);
   #calming: ReturnType<typeof setTimeout> | undefined;
   /** The camera goes to the changes of the next comparison that arrives. */
@@ -113,11 +115,13 @@ export class Review {
     this.close();
     toasts.clear("agent", "failed");
     this.target = target;
+    this.unticked = (target.kind === "proposal" && this.#untickedElsewhere[target.id]) || [];
     this.#introduces = introduces;
   }
 
   close(): void {
     clearTimeout(this.#calming);
+    if (this.proposalId) this.#untickedElsewhere[this.proposalId] = this.unticked;
     this.target = this.currentId = this.place = this.#drawn = null;
     this.revision = this.lastLook = this.#seen = 0;
     this.onlyNew = this.flipped = this.#surprised = false;

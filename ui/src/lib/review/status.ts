@@ -16,7 +16,9 @@ const BADGES: Record<ProposalStatus, Badge> = {
   withdrawn: { label: "Withdrawn", tone: "plain" },
 };
 
-export function badgeOf({ status, onTrial }: ProposalSummary): Badge {
+export function badgeOf({ status, onTrial, undone }: ProposalSummary): Badge {
+  if (undone && (status === "approved" || status === "partly_approved"))
+    return { label: "Undone", tone: "plain" };
   return onTrial ? { label: "On trial", tone: "accent" } : BADGES[status];
 }
 

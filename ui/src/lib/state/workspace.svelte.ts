@@ -5,7 +5,7 @@ import type { HistoryEntry, ProposalSummary, Results, WorkspaceInfo } from "../b
 import { Conversation } from "../review/conversation.svelte";
 import { Decisions } from "../review/decisions.svelte";
 import { Review } from "../review/review.svelte";
-import { arrivals, isWaiting } from "../review/status";
+import { arrivals } from "../review/status";
 import { Stage } from "../viewport/stage.svelte";
 import type { App, ShowEvent } from "./app.svelte";
 import { Resource } from "./resource.svelte";
@@ -96,16 +96,15 @@ export class Workspace {
     toasts.show({ text, tone: "agent", action: { label: "Review", run } });
   }
 
-  #consider({ agent, view, things, message }: ShowEvent): void {
+  #consider({ agent, view, things, message, proposal }: ShowEvent): void {
     this.app.asked = null;
     const run = (): void => {
-      // What it points at may exist only in its draft.
-      const draft = this.inbox?.find((proposal) => isWaiting(proposal) && proposal.author.name === agent);
-      if (draft && !this.review.target) this.review.open({ kind: "proposal", id: draft.id }, false);
+      if (proposal) this.review.open({ kind: "proposal", id: proposal }, false);
       this.review.leaveSource();
       this.stage.spotlight(view, things);
     };
-    if (this.#occupied || this.review.mode === "source") {
+    const leavesReview = proposal && this.review.target && proposal !== this.review.proposalId;
+    if (this.#occupied || leavesReview || this.review.mode === "source") {
       const text = message ? `${agent}: ${message}` : `${agent} wants to show you something.`;
       toasts.show({ text, tone: "agent", action: { label: "Show", run } });
     } else {

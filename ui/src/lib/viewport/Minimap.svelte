@@ -77,6 +77,12 @@
     contain: layout paint;
   }
 
+  @media (height < 640px) {
+    .minimap {
+      visibility: hidden;
+    }
+  }
+
   .needless {
     visibility: hidden;
   }

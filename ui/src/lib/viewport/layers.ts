@@ -78,6 +78,7 @@ export class Layers {
     const paintBefore = (upTo: number, opacity: number): void => {
       context.save();
       clip(context, [{ x: 0, y: 0, width: upTo, height }]);
+      if (opacity === 1) this.#blankWhatDiffers(context, lens, picture);
       paintTiles(Object.assign(context, { globalAlpha: opacity }), lens, this.before);
       context.restore();
     };
@@ -93,6 +94,16 @@ export class Layers {
     if (layout !== "swipe" && layout !== "onion") paintMarks(context, lens, marks, side, layout === "after");
     if (side === "after") paintPins(context, lens, picture.pins);
     return whole;
+  }
+
+  /** Until the before's tiles arrive, the after must not pass for it. */
+  #blankWhatDiffers(context: Context, lens: Lens, { before }: Picture): void {
+    if (!before) return;
+    context.fillStyle = before.scene.background;
+    for (const rect of before.scene.damage ?? [lens.view]) {
+      const { x, y, width, height } = lens.rect(rect);
+      context.fillRect(x, y, width, height);
+    }
   }
 
   /** Paints things that were drawn alone, without the lines that run from them. */

@@ -101,11 +101,20 @@ impl Comparer<'_> {
                 _ => ("Durations", "Cost"),
             },
             "prerequisite" => {
-                return (
-                    "Links",
-                    format!("Requires {} → {}", self.old.requirements(before), self.new.requirements(node)),
-                    false,
-                );
+                let (old, new) = (self.old.required(before), self.new.required(node));
+                let only_in = |own: &[String], other: &[String]| {
+                    own.iter().filter(|part| !other.contains(part)).cloned().collect::<Vec<_>>().join(" and ")
+                };
+                let words = match (&*only_in(&old, &new), &*only_in(&new, &old)) {
+                    (gone, "") if !gone.is_empty() => format!("No longer requires {gone}"),
+                    ("", come) if !come.is_empty() && !old.is_empty() => format!("Now also requires {come}"),
+                    _ => format!(
+                        "Requires {} → {}",
+                        self.old.requirements(before),
+                        self.new.requirements(node)
+                    ),
+                };
+                return ("Links", words, false);
             }
             "mutually_exclusive" => {
                 return (

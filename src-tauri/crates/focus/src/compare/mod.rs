@@ -312,17 +312,25 @@ impl Side<'_> {
 
     /// Such as "A and (B or C)".
     fn requirements(&self, node: NodeId) -> String {
-        let blocks = &self.forest.focus(node).prerequisites;
-        let block = |any: &Vec<crate::model::Reference>| {
-            let titles =
-                any.iter().map(|parent| self.title_of(node, &parent.id)).collect::<Vec<_>>().join(" or ");
-            if any.len() > 1 && blocks.len() > 1 { format!("({titles})") } else { titles }
-        };
-        if blocks.is_empty() {
-            "nothing".into()
-        } else {
-            blocks.iter().map(block).collect::<Vec<_>>().join(" and ")
+        match &self.required(node)[..] {
+            [] => "nothing".into(),
+            [only] => only.clone(),
+            several => {
+                let blocks = &self.forest.focus(node).prerequisites;
+                let part = |(titles, any): (&String, &Vec<_>)| {
+                    if any.len() > 1 { format!("({titles})") } else { titles.clone() }
+                };
+                several.iter().zip(blocks).map(part).collect::<Vec<_>>().join(" and ")
+            }
         }
+    }
+
+    /// Each prerequisite, such as "B or C".
+    fn required(&self, node: NodeId) -> Vec<String> {
+        let titles = |any: &Vec<crate::model::Reference>| {
+            any.iter().map(|parent| self.title_of(node, &parent.id)).collect::<Vec<_>>().join(" or ")
+        };
+        self.forest.focus(node).prerequisites.iter().map(titles).collect()
     }
 }
 

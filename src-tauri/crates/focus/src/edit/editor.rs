@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use sandtable_hoi4::symbols::{trace_key, trace_keys_in};
 use sandtable_hoi4::texts::{TextWriter, Texts, humanised, language_named};
 use sandtable_script::{Style, is_word};
 use sandtable_workbench::{Failure, Trace, guard, words};
@@ -169,7 +170,7 @@ impl<'a> Editor<'a> {
 
     pub(super) fn promise(&mut self, slot: Slot, id: &str, is_mutual: bool) {
         self.promised.push((self.operation, slot, id.into(), is_mutual));
-        self.trace.needs.push(keys::added(id));
+        self.trace.needs.push(trace_key(id));
     }
 
     pub(super) fn style(&mut self, file: usize) -> Arc<Style> {
@@ -237,6 +238,7 @@ impl<'a> Editor<'a> {
         let focus = buffer.focus.clone();
         focus.references().for_each(|reference| self.promise(slot, &reference.id, false));
         self.need_names_in(&further);
+        self.trace.needs.extend(new.icon.as_deref().map(trace_key));
         self.note_references(slot);
 
         let language = language_named(self.snapshot, new.language.as_deref())?;
@@ -258,7 +260,7 @@ impl<'a> Editor<'a> {
             }
         }
         self.write_texts(slot, [&title, &description], language)?;
-        self.trace.touches = vec![keys::added(id)];
+        self.trace.touches = vec![keys::added(id), trace_key(id)];
         Ok(())
     }
 
@@ -311,11 +313,9 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    /// Script that names a focus is left out along with that focus.
+    /// Script is left out along with a new focus, event or idea that it names.
     fn need_names_in(&mut self, script: &str) {
-        let names =
-            script.split(|c: char| c.is_whitespace() || "{}=\"".contains(c)).filter(|word| word.len() > 1);
-        self.trace.needs.extend(names.map(keys::added));
+        self.trace.needs.extend(trace_keys_in(script));
     }
 
     fn set_text(

@@ -13,7 +13,7 @@ mod value;
 
 pub use operation::Operation;
 
-use sandtable_hoi4::symbols::{Kind, Renaming};
+use sandtable_hoi4::symbols::{Kind, Renaming, trace_key};
 use sandtable_workbench::{Applied, Failure, Refusal, Trace, parse};
 use sandtable_workspace::Snapshot;
 use serde_json::Value;
@@ -124,8 +124,8 @@ fn rename(
     };
     let renamed = renaming.apply(snapshot)?;
     applied.traces.push(Trace {
-        touches: vec![keys::added(to)],
-        needs: vec![keys::added(id)],
+        touches: vec![keys::added(to), trace_key(to)],
+        needs: vec![trace_key(id)],
         files: renamed.files.keys().cloned().collect(),
         guard: None,
     });

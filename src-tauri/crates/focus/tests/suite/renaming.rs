@@ -127,3 +127,18 @@ fn a_planned_rename_is_stale_once_there_is_a_new_file() {
     std::fs::remove_file(table.root().join("events/new.txt")).unwrap();
     table.ok("hoi4_transaction_apply", claim);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_rename_is_refused_while_a_file_of_the_mod_cannot_be_read() {
+    for path in ["events/locked.txt", "localisation/locked_l_english.yml"] {
+        let table = table_with(&[]);
+        // Permissions would not stop root. Reading the start of this fails for everyone.
+        std::os::unix::fs::symlink("/proc/self/mem", table.root().join(path)).unwrap();
+        table.workbench.rescan().unwrap();
+        let reply = table
+            .call("hoi4_focus_rewrite", json!({ "edits": [{ "op": "rename", "id": "left", "to": "port" }] }));
+        assert_eq!(reply["blockers"][0]["code"], "SOURCE_UNREADABLE");
+        assert!(reply["summary"].as_str().unwrap().contains(path));
+    }
+}

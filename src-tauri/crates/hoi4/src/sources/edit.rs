@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 use sandtable_script::{BOM, Edit, Lines, MAX_BYTES, Problem, ProblemKind, Span, Style};
 use sandtable_workbench::{Applied, Failure, Refusal, Trace, file_key, guard, parse, words};
@@ -12,6 +13,7 @@ use serde_json::Value;
 
 use super::{checked_path, open, open_text};
 use crate::source::{Format, problems};
+use crate::symbols::{defined_keys, trace_keys_in};
 use crate::{Source, copied_note};
 
 #[derive(Deserialize, JsonSchema)]
@@ -44,7 +46,7 @@ pub(super) enum Operation {
 pub(super) fn apply(snapshot: &Snapshot, operations: &[&Value]) -> Result<Applied, Refusal> {
     let mut applied = Applied::default();
     // By lower-case path, since two spellings are one file on Windows.
-    let mut spellings = foldhash::HashMap::<String, String>::default();
+    let mut spellings = HashMap::<String, String>::default();
     for (index, &operation) in operations.iter().enumerate() {
         let refusal = |failure| Refusal { operation: index, failure };
         let operation: Operation = parse(operation.clone()).map_err(refusal)?;
@@ -54,9 +56,17 @@ pub(super) fn apply(snapshot: &Snapshot, operations: &[&Value]) -> Result<Applie
         let path = spellings.entry(path.to_lowercase()).or_insert(path).clone();
         let current = snapshot.with(applied.files.get(&path).map(|content| (path.clone(), content.clone())));
         let (content, trace) = edit(&current, &path, &operation, &mut applied.notes).map_err(refusal)?;
-        applied.traces.push(Trace { touches: vec![file_key(&path)], files: vec![path.clone()], ..trace });
+        let needs = match &operation {
+            Operation::Replace { replace: text, .. } | Operation::Create { text, .. } => {
+                trace_keys_in(text).collect()
+            }
+            Operation::Delete { .. } => HashSet::default(),
+        };
+        let (touches, files) = (vec![file_key(&path)], vec![path.clone()]);
+        applied.traces.push(Trace { touches, files, needs: Vec::from_iter(needs), ..trace });
         applied.files.insert(path, content);
     }
+    trace_definitions(snapshot, &mut applied);
     for (path, content) in &applied.files {
         let last = applied.traces.iter().rposition(|trace| trace.files.contains(path)).unwrap_or(0);
         content
@@ -65,6 +75,17 @@ pub(super) fn apply(snapshot: &Snapshot, operations: &[&Value]) -> Result<Applie
             .map_err(|failure| Refusal { operation: last, failure })?;
     }
     Ok(applied)
+}
+
+/// A name that is new in a file was defined by an operation that wrote it there.
+fn trace_definitions(before: &Snapshot, applied: &mut Applied) {
+    let after = before.with(applied.files.clone());
+    let new_in = |path: &String| (path.clone(), &defined_keys(&after, path) - &defined_keys(before, path));
+    let new: HashMap<String, HashSet<String>> = applied.files.keys().map(new_in).collect();
+    for trace in &mut applied.traces {
+        let defined = &new[&trace.files[0]];
+        trace.touches.extend(trace.needs.iter().filter(|key| defined.contains(*key)).cloned());
+    }
 }
 
 /// The line end of a new file: that of its neighbours, or else of the mod's descriptor.

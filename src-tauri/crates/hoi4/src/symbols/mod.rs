@@ -9,6 +9,7 @@ pub use rename::{Renamed, Renaming};
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use memchr::memmem;
 use sandtable_script::{Script, Span};
 use sandtable_workbench::wire::Usage;
@@ -117,6 +118,27 @@ pub fn usages(snapshot: &Snapshot, kind: Kind, name: &str) -> Vec<Usage> {
     }
     usages.sort_by_key(|usage| usage.uncertain);
     usages
+}
+
+/// What an operation touches by defining `name`, and needs by using it.
+pub fn trace_key(name: &str) -> String {
+    format!("symbol:{name}")
+}
+
+/// The keys of all that `script` may name.
+pub fn trace_keys_in(script: &str) -> impl Iterator<Item = String> {
+    let words = script.split(|c: char| c.is_whitespace() || "{}=\"#".contains(c));
+    words.filter(|word| word.len() > 1).map(trace_key)
+}
+
+/// The keys of the names that a file defines.
+pub(crate) fn defined_keys(snapshot: &Snapshot, path: &str) -> HashSet<String> {
+    let file = snapshot.find(path).filter(|file| Format::of(&file.path) == Format::Script);
+    let Some(source) = file.and_then(|file| Source::read(snapshot, file).ok()) else {
+        return HashSet::default();
+    };
+    let key = |mention: &Mention| trace_key(&String::from_utf8_lossy(mention.span.of(source.bytes())));
+    mentions(&source).iter().filter(|mention| mention.role.is_none()).map(key).collect()
 }
 
 /// In source order.

@@ -108,9 +108,7 @@ impl Workbench {
         let obstacle = match () {
             () if proposal.trial.is_some() => Some("It is being tried. Keep it or revert it first.".into()),
             () if proposal.stale.is_some() => proposal.stale.as_ref().map(|reason| {
-                format!(
-                    "{reason} It applies again if that is undone. Otherwise reject it, and ask for a new one."
-                )
+                format!("{reason} Request changes, so that the agent can mend it, or reject it.")
             }),
             () if !stacked_on.is_empty() => {
                 Some("It builds on an earlier proposal of this agent. Approve that one first.".into())

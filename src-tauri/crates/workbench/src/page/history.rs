@@ -1,9 +1,10 @@
 use sandtable_journal::State;
-use sandtable_review::Author;
+use sandtable_review::{Author, Proposal};
 use sandtable_workspace::{Scope, git};
 
+use crate::session::Session;
 use crate::wire::{Commit, Event, History, HistoryEntry, Trouble};
-use crate::write::history_entry;
+use crate::write::{Note, history_entry};
 use crate::{Failure, Workbench};
 
 const SHOWN_COMMITS: usize = 100;
@@ -28,18 +29,11 @@ impl Workbench {
     }
 
     pub fn undo(&self, workspace: String, entry: String) -> Result<HistoryEntry, Failure> {
-        let session = self.session(&workspace)?;
-        history_entry(&session.turn_entry(&session.lock()?, &entry, &Author::person(), || {
-            session.journal.rollback(&entry, None)
-        })?)
+        self.session(&workspace)?.set_undone(&entry, true)
     }
 
     pub fn redo(&self, workspace: String, entry: String) -> Result<HistoryEntry, Failure> {
-        let session = self.session(&workspace)?;
-        history_entry(
-            &session
-                .turn_entry(&session.lock()?, &entry, &Author::person(), || session.journal.redo(&entry))?,
-        )
+        self.session(&workspace)?.set_undone(&entry, false)
     }
 
     pub fn settle_trouble(&self, workspace: String, entry: String, restore: bool) -> Result<(), Failure> {
@@ -62,5 +56,31 @@ impl Workbench {
             .into_iter()
             .map(shown)
             .collect())
+    }
+}
+
+impl Session {
+    /// Also tells the proposal that the entry came from.
+    fn set_undone(&self, entry: &str, is_undone: bool) -> Result<HistoryEntry, Failure> {
+        let lock = self.lock()?;
+        let id = Note::of(&self.journal.manifest(entry)?)?.proposal;
+        let stored = id.map(|id| self.store.proposal(&id)).transpose()?.flatten();
+        let proposal = stored.map(|proposal| self.mend_after_crash(&lock, proposal)).transpose()?;
+        if proposal.as_ref().is_some_and(|proposal| proposal.reverted.iter().any(|trial| trial == entry)) {
+            let message =
+                "That was a trial, and it has been reverted. Open its proposal to try or approve it again.";
+            return Err(Failure::new("TRIAL_REVERTED", message));
+        }
+        let manifest = self.turn_entry(&lock, entry, &Author::person(), || match is_undone {
+            true => self.journal.rollback(entry, None),
+            false => self.journal.redo(entry),
+        })?;
+        let is_its_trial =
+            |proposal: &Proposal| proposal.trial.is_some() && proposal.entry.as_deref() == Some(entry);
+        if let Some(mut proposal) = proposal.filter(|proposal| !is_its_trial(proposal)) {
+            proposal.set_undone(entry, is_undone);
+            self.store.save(&proposal)?;
+        }
+        history_entry(&manifest)
     }
 }

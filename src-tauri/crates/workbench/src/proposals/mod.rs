@@ -7,7 +7,7 @@ mod verdict;
 
 pub(crate) use feedback::feedback_text;
 pub(crate) use partial::Part;
-pub(crate) use standing::Standing;
+pub(crate) use standing::{Salvage, Standing};
 
 use sandtable_review::Proposal;
 

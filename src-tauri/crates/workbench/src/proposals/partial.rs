@@ -14,6 +14,9 @@ use crate::session::Session;
 use crate::wire::{Change, ChangeKind};
 use crate::{Category, Failure, Trace, Workbench, file_key};
 
+/// Each costs a replay. More operations on one file are left out together.
+const MAX_PROBES: usize = 64;
+
 /// Batches, and what they give.
 #[derive(Clone)]
 pub(crate) struct Part {
@@ -71,28 +74,55 @@ impl Workbench {
                     .filter(|change| change.marks.iter().any(|mark| things.contains(&mark.thing)))
                     .collect();
             }
-            match part.dropping_causes(&unwanted) {
-                Some(rest) => part = self.replay_what_applies(session, base, rest),
-                None => break,
-            }
+            let Some(causes) = self.causes(session, base, &part, &unwanted) else { break };
+            part = self.replay_what_applies(session, base, part.dropping(causes));
         }
         Ok(part)
+    }
+
+    /// For each operation, whether it is to blame. `None` if none is.
+    fn causes(
+        &self,
+        session: &Session,
+        base: &Snapshot,
+        part: &Part,
+        changes: &[&Change],
+    ) -> Option<Vec<bool>> {
+        let keys: HashSet<String> = changes.iter().flat_map(|change| change.keys.clone()).collect();
+        let file_keys: HashSet<String> = changes.iter().map(|change| file_key(&change.path)).collect();
+        let blame = |is_cause: &dyn Fn(&Trace) -> bool| {
+            Some(part.traces().map(is_cause).collect::<Vec<bool>>()).filter(|causes| causes.contains(&true))
+        };
+        if let Some(causes) = blame(&|trace| trace.touches.iter().any(|key| keys.contains(key))) {
+            return Some(causes);
+        }
+        let suspects = blame(&|trace| trace.touches.iter().any(|key| file_keys.contains(key)))
+            .or_else(|| blame(&|trace| trace.files.iter().any(|path| file_keys.contains(&file_key(path)))))?;
+        if !(2..=MAX_PROBES).contains(&suspects.iter().filter(|is| **is).count()) {
+            return Some(suspects);
+        }
+        // These say only which file they wrote, so each is left out in turn to see what goes with it.
+        let matters = |index: usize| {
+            let alone = (0..suspects.len()).map(|other| other == index).collect();
+            let rest = self.replay_what_applies(session, base, part.dropping(alone)).draft;
+            self.change_list(base, &rest.snapshot, &rest.renames).is_ok_and(|list| {
+                let left: HashSet<&String> = list.changes.iter().map(|change| &change.id).collect();
+                changes.iter().any(|change| !left.contains(&change.id))
+            })
+        };
+        let proven: Vec<bool> = (0..suspects.len()).map(|index| suspects[index] && matters(index)).collect();
+        Some(if proven.contains(&true) { proven } else { suspects })
     }
 }
 
 impl Part {
-    /// `None` if no operation is to blame.
-    fn dropping_causes(&self, changes: &[&Change]) -> Option<Vec<Batch>> {
-        let traces: Vec<&Trace> = self.draft.traces.iter().flat_map(|traces| traces.iter()).collect();
-        let keys: HashSet<String> = changes.iter().flat_map(|change| change.keys.clone()).collect();
-        let file_keys: HashSet<String> = changes.iter().map(|change| file_key(&change.path)).collect();
-        let suspects: [&dyn Fn(&Trace) -> bool; 3] = [
-            &|trace| trace.touches.iter().any(|key| keys.contains(key)),
-            &|trace| trace.touches.iter().any(|key| file_keys.contains(key)),
-            &|trace| trace.files.iter().any(|path| file_keys.contains(&file_key(path))),
-        ];
-        let is_cause = suspects.into_iter().find(|is_cause| traces.iter().any(|trace| is_cause(trace)))?;
-        let mut dropped: Vec<bool> = traces.iter().map(|trace| is_cause(trace)).collect();
+    fn traces(&self) -> impl Iterator<Item = &Trace> {
+        self.draft.traces.iter().flat_map(|traces| traces.iter())
+    }
+
+    /// Without the operations that are marked, and those that need them.
+    fn dropping(&self, mut dropped: Vec<bool>) -> Vec<Batch> {
+        let traces: Vec<&Trace> = self.traces().collect();
         loop {
             let gone: HashSet<&String> = traces
                 .iter()
@@ -111,6 +141,6 @@ impl Part {
         }
         let (mut batches, mut dropped) = (self.batches.clone(), dropped.into_iter());
         batches.iter_mut().for_each(|batch| batch.operations.retain(|_| dropped.next() != Some(true)));
-        Some(batches)
+        batches
     }
 }

@@ -1,15 +1,15 @@
 //! Re-bases the open proposals on the files as they are now.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use sandtable_review::{ActivityKind, Author, NewActivity, Proposal, now};
+use sandtable_review::{ActivityKind, Author, Foundation, NewActivity, Proposal, ProposalStatus, now};
 use sandtable_workspace::{Snapshot, Workspace};
 
-use crate::draft::Batch;
+use crate::draft::{Batch, Draft};
 use crate::session::{ReviewLock, Session};
 use crate::wire::Collision;
-use crate::{Failure, Workbench};
+use crate::{Failure, Workbench, words};
 
 pub(crate) struct Standing {
     pub proposal: Proposal,
@@ -22,11 +22,25 @@ pub(crate) struct Standing {
     pub agent_view: Option<Snapshot>,
 }
 
+pub(crate) struct Salvage {
+    pub proposal: Proposal,
+    pub snapshot: Snapshot,
+    pub dropped: Vec<String>,
+}
+
+/// One agent's proposals so far, each on the one before.
+struct Stack {
+    snapshot: Snapshot,
+    proposals: Vec<String>,
+    /// The proposal that touched each key.
+    touched: HashMap<String, String>,
+}
+
 impl Workbench {
     /// Oldest first. Stores any change in which of them are stale.
     pub(crate) fn standings(&self, session: &Session, lock: &ReviewLock) -> Result<Vec<Standing>, Failure> {
         session.catch_up()?;
-        let mut stacks: HashMap<(String, String), (Snapshot, Vec<String>)> = HashMap::new();
+        let mut stacks: HashMap<(String, String), Stack> = HashMap::new();
         let mut standings = Vec::new();
         for proposal in session.store.open_proposals()? {
             let mut proposal = session.mend_after_crash(lock, proposal)?;
@@ -36,16 +50,32 @@ impl Workbench {
             let files = session.files_on(&proposal.layers);
             let disk = files.snapshot();
             let owner = (proposal.agent.clone(), proposal.layers.to_string());
-            let (stack, earlier) = stacks.entry(owner).or_insert_with(|| (disk.clone(), Vec::new()));
-            let on_stack = self.fit(session, stack, &proposal);
-            let (base, stacked_on, stale) = match (self.fit(session, &disk, &proposal), &on_stack) {
-                (Ok(_), _) => (disk, Vec::new(), None),
-                (Err(_), Ok(_)) => (stack.clone(), earlier.clone(), None),
-                (Err(_), Err(reason)) => (disk, Vec::new(), Some(reason.clone())),
+            let stack = stacks.entry(owner).or_insert_with(|| Stack::on(disk.clone()));
+            let lost = session.lost_foundation(&proposal)?;
+            let on_stack = match &lost {
+                Some((reason, true)) => Err(reason.clone()),
+                _ => self.fit(session, &stack.snapshot, &proposal),
             };
-            if let Ok(result) = &on_stack {
-                *stack = result.clone();
-                earlier.push(proposal.id.clone());
+            let needed = on_stack.as_ref().map(|draft| stack.needed_by(draft)).unwrap_or_default();
+            let stands_alone = needed.is_empty()
+                && !matches!(lost, Some((_, true)))
+                && self.fit(session, &disk, &proposal).is_ok();
+            let (base, stacked_on, stale) = match &on_stack {
+                _ if stands_alone => (disk, Vec::new(), None),
+                Ok(_) => (stack.snapshot.clone(), stack.proposals.clone(), None),
+                Err(reason) => {
+                    (disk, Vec::new(), Some(lost.map_or_else(|| reason.clone(), |(reason, _)| reason)))
+                }
+            };
+            if let Ok(draft) = &on_stack {
+                stack.push(&proposal.id, draft);
+            }
+            let foundation =
+                |id: &String| Foundation { proposal: id.clone(), is_needed: needed.contains(id) };
+            let foundations: Vec<Foundation> = stacked_on.iter().map(foundation).collect();
+            if stale.is_none() && proposal.foundations != foundations {
+                proposal.foundations = foundations;
+                session.store.save(&proposal)?;
             }
             if proposal.stale != stale {
                 let text = stale
@@ -60,7 +90,13 @@ impl Workbench {
                 proposal.stale = stale;
                 session.store.save(&proposal)?;
             }
-            standings.push(Standing { proposal, files, base, stacked_on, agent_view: on_stack.ok() });
+            standings.push(Standing {
+                proposal,
+                files,
+                base,
+                stacked_on,
+                agent_view: on_stack.ok().map(|draft| draft.snapshot.clone()),
+            });
         }
         Ok(standings)
     }
@@ -83,6 +119,22 @@ impl Workbench {
         view.unwrap_or_else(|| session.files.snapshot())
     }
 
+    /// A stale proposal without the operations that no longer fit, its result, and why each was dropped.
+    pub(crate) fn salvage(&self, session: &Session, base: &Snapshot, stale: &Proposal) -> Salvage {
+        let (mut proposal, mut dropped) =
+            (Proposal { stale: None, foundations: Vec::new(), ..stale.clone() }, Vec::new());
+        let first = proposal.written_revisions() as usize;
+        loop {
+            match self.replay(session, base, &Batch::of(&proposal.revisions[first..])) {
+                Ok(draft) => return Salvage { proposal, snapshot: draft.snapshot.clone(), dropped },
+                Err(stop) => {
+                    proposal.revisions[first + stop.batch].operations.remove(stop.operation);
+                    dropped.push(format!("An earlier edit is dropped. {}", cause(&stop.failure.message)));
+                }
+            }
+        }
+    }
+
     /// Other agents' proposals after which this one would be stale.
     pub(crate) fn collisions(
         &self,
@@ -98,7 +150,7 @@ impl Workbench {
             .filter(|other| is_live(&own) && other.proposal.agent != own.proposal.agent);
         let collision = |other: &Standing| {
             let theirs = self.fit(session, &own.base, &other.proposal).ok()?;
-            let reason = self.fit(session, &theirs, &own.proposal).err()?;
+            let reason = self.fit(session, &theirs.snapshot, &own.proposal).err()?;
             let author: Author = other.proposal.author.clone();
             let message = format!("Approving that one first would make this one stale. {reason}");
             Some(Collision { proposal: other.proposal.id.clone(), author, message })
@@ -107,12 +159,13 @@ impl Workbench {
     }
 
     /// The result of a proposal on `base`, or why it does not apply there.
-    fn fit(&self, session: &Session, base: &Snapshot, proposal: &Proposal) -> Result<Snapshot, String> {
+    fn fit(&self, session: &Session, base: &Snapshot, proposal: &Proposal) -> Result<Arc<Draft>, String> {
         let batches = Batch::of(proposal.unwritten(proposal.latest_revision()));
-        let draft = self.replay(session, base, &batches).map_err(|stop| stop.failure.message)?;
+        let draft =
+            self.replay(session, base, &batches).map_err(|stop| cause(&stop.failure.message).to_owned())?;
         let judgement =
             self.judge(base, &draft.snapshot, &draft.renames).map_err(|failure| failure.message)?;
-        judgement.objection().map_or_else(|| Ok(draft.snapshot.clone()), Err)
+        judgement.objection().map_or_else(|| Ok(draft), Err)
     }
 }
 
@@ -121,4 +174,51 @@ impl Standing {
     pub fn is_of(&self, agent: &str, session: &Session) -> bool {
         self.proposal.agent == agent && Arc::ptr_eq(&self.files, &session.files)
     }
+}
+
+impl Stack {
+    fn on(snapshot: Snapshot) -> Self {
+        Self { snapshot, proposals: Vec::new(), touched: HashMap::new() }
+    }
+
+    fn push(&mut self, id: &str, draft: &Draft) {
+        self.snapshot = draft.snapshot.clone();
+        self.proposals.push(id.into());
+        let keys = draft.traces.iter().flat_map(|traces| traces.iter()).flat_map(|trace| &trace.touches);
+        self.touched.extend(keys.map(|key| (key.clone(), id.into())));
+    }
+
+    fn needed_by(&self, draft: &Draft) -> HashSet<String> {
+        let keys = draft.traces.iter().flat_map(|traces| traces.iter()).flat_map(|trace| &trace.needs);
+        keys.filter_map(|key| self.touched.get(key).cloned()).collect()
+    }
+}
+
+impl Session {
+    /// Tells of a proposal beneath this one that was closed unwritten, and whether this one needs it.
+    fn lost_foundation(&self, proposal: &Proposal) -> Result<Option<(String, bool)>, Failure> {
+        let mut foundations: Vec<&Foundation> = proposal.foundations.iter().collect();
+        foundations.sort_by_key(|foundation| !foundation.is_needed);
+        for Foundation { proposal, is_needed } in foundations {
+            let is_lost = |earlier: &Proposal| {
+                matches!(earlier.status, ProposalStatus::Rejected | ProposalStatus::Withdrawn)
+            };
+            if let Some(lost) = self.store.proposal(proposal)?.filter(is_lost) {
+                let (title, status) = (words::shorten(&lost.title(), 120), lost.status.in_words());
+                return Ok(Some((format!("It builds on “{title}”, which was {status}."), *is_needed)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A refusal's first sentence. The rest is advice for the agent that made the call.
+fn cause(message: &str) -> &str {
+    let is_outside_quotes =
+        |end: &usize| message[..*end].replace("\\\"", "").matches('"').count().is_multiple_of(2);
+    message
+        .match_indices(". ")
+        .map(|(end, _)| end + 1)
+        .find(is_outside_quotes)
+        .map_or(message, |end| &message[..end])
 }

@@ -1,5 +1,7 @@
 //! The person points at things for the agent, and the agent for the person.
 
+use std::collections::HashSet;
+
 use sandtable_review::Selection;
 use sandtable_workspace::Snapshot;
 use schemars::JsonSchema;
@@ -8,7 +10,9 @@ use serde_json::{Value, json};
 
 use super::listing::{Effect, Handler};
 use super::{Arguments, Call, Page, Reply, Tool, parse};
+use crate::draft::Batch;
 use crate::page::SELECTION;
+use crate::proposals::Standing;
 use crate::wire::Event;
 use crate::{Failure, Viewer, words};
 
@@ -105,7 +109,14 @@ fn show(call: &Call, arguments: Arguments) -> Result<Reply, Failure> {
     };
     let message = message.map(|message| words::shorten(message.trim(), 300));
     let (workspace, agent) = (call.session.id.clone(), call.agent.author().name);
-    call.session.store.signal(&Event::Show { workspace, agent, view: view.clone(), things: ids, message })?;
+    call.session.store.signal(&Event::Show {
+        workspace,
+        agent,
+        view: view.clone(),
+        proposal: call.proposal_marking(&view, &ids)?,
+        things: ids,
+        message,
+    })?;
     Ok(Reply::new("VIEW_SHOWN", summary, json!({ "windowOpen": is_shown, "view": view })))
 }
 
@@ -116,6 +127,25 @@ impl Call<'_> {
 
     fn find(&self, snapshot: &Snapshot, view: Option<&str>, thing: &str) -> Option<(String, Value)> {
         self.viewers().find_map(|viewer| viewer.find(snapshot, view, thing))
+    }
+
+    /// The latest of the caller's proposals that changes one of these things, or with none, this view.
+    fn proposal_marking(&self, view: &str, things: &[String]) -> Result<Option<String>, Failure> {
+        let (workbench, session) = (self.workbench, self.session);
+        let things: HashSet<&String> = things.iter().collect();
+        let standings = workbench.standings(session, &session.lock()?)?;
+        for Standing { proposal, base, .. } in
+            standings.iter().rev().filter(|standing| standing.is_of(&self.key, session))
+        {
+            let batches = Batch::of(proposal.unwritten(proposal.latest_revision()));
+            let Ok(draft) = workbench.replay(session, base, &batches) else { continue };
+            let list = workbench.change_list(base, &draft.snapshot, &draft.renames)?;
+            let mut marks = list.changes.iter().flat_map(|change| &change.marks);
+            if marks.any(|mark| mark.view == view && (things.is_empty() || things.contains(&mark.thing))) {
+                return Ok(Some(proposal.id.clone()));
+            }
+        }
+        Ok(None)
     }
 
     /// By its id, with or without its area.

@@ -55,7 +55,7 @@ struct Withdraw {
 pub(super) fn tools() -> Vec<(Tool, Handler)> {
     let wait_description = "Waits for the person's verdict or comment on a proposal. Gives its status (pending, approved, \
         partly_approved, changes_requested, rejected, withdrawn, stale or failed) and the comments, each with the ids of \
-        what it is pinned to. While it is pending, call again with the cursor. On changes_requested, rewrite with its proposalId.";
+        what it is pinned to. While it is pending, call again with the cursor. On changes_requested or stale, rewrite with its proposalId.";
     let tools: [(Tool, Handler); 4] = [
         (
             Tool::read::<List>(
@@ -236,6 +236,7 @@ fn describe(proposal: &Proposal) -> Value {
         "revision": proposal.latest_revision(),
         "writtenRevisions": proposal.written_revisions(),
         "onTrial": proposal.trial.is_some(),
+        "undone": !proposal.undone.is_empty(),
     });
     if let Some(problem) = proposal.problem() {
         described["problem"] = json!(problem);

@@ -12,7 +12,7 @@ use super::reply::Status;
 use super::{Arguments, Call, Page, Reply, parse};
 use crate::changes::summary;
 use crate::draft::Batch;
-use crate::proposals::{Standing, check_is_open, checked_text};
+use crate::proposals::{Salvage, Standing, check_is_open, checked_text};
 use crate::session::ReviewLock;
 use crate::wire::Policy;
 use crate::write::{Prepared, Target};
@@ -66,7 +66,12 @@ impl Call<'_> {
             let standings =
                 if self.policy == Policy::Review { workbench.standings(session, &lock)? } else { Vec::new() };
             let revised = self.proposal_to_revise(&standings, &destination)?;
+            let salvage = revised.filter(|standing| standing.agent_view.is_none()).map(|stale| {
+                let below = workbench.agent_view(session, &standings, &self.key, Some(&stale.proposal.id));
+                workbench.salvage(session, &below, &stale.proposal)
+            });
             let base = match self.policy {
+                _ if let Some(salvage) = &salvage => salvage.snapshot.clone(),
                 Policy::Review => workbench.agent_view(
                     session,
                     &standings,
@@ -75,7 +80,14 @@ impl Call<'_> {
                 ),
                 _ => session.disk()?.recording(),
             };
-            let checked = self.check(area, tool, arguments.clone(), base, reason.clone())?;
+            let mut checked = self.check(area, tool, arguments.clone(), base, reason.clone())?;
+            let revised = match salvage {
+                Some(Salvage { proposal, dropped, .. }) => {
+                    checked.prepared.draft.notes.splice(..0, dropped);
+                    Some(proposal)
+                }
+                None => revised.map(|standing| standing.proposal.clone()),
+            };
             if let Some(objection) = checked.prepared.judgement.objection() {
                 let errors = checked.prepared.judgement.findings.added_errors().take(10);
                 let blockers = errors.map(|error| Failure::new(error.code, &error.message)).collect();
@@ -98,7 +110,7 @@ impl Call<'_> {
                 }
                 Policy::Autonomous => self.apply_now(&lock, &checked),
                 Policy::Transactions => self.plan(&checked),
-                _ => self.propose(&lock, &checked, revised.map(|standing| standing.proposal.clone())),
+                _ => self.propose(&lock, &checked, revised),
             }
         })
     }
@@ -144,19 +156,12 @@ impl Call<'_> {
             (Some(id), false) => {
                 let proposal = self.own_proposal(id)?;
                 check_is_open(&proposal)?;
-                let standing =
-                    own().find(|standing| standing.proposal.id == *id && standing.agent_view.is_some());
-                let reason =
-                    proposal.problem().unwrap_or("It does not apply along with your earlier proposals.");
-                let stale = || {
-                    Failure::new(
-                        "PROPOSAL_STALE",
-                        format!(
-                            "{id} cannot be revised. {reason} Withdraw it, read the files again, and propose anew."
-                        ),
-                    )
-                };
-                standing.ok_or_else(stale).map(Some)
+                let message =
+                    format!("{id} was made with another game or other parent mods. Pass newProposal: true.");
+                own()
+                    .find(|standing| standing.proposal.id == *id)
+                    .ok_or_else(|| Failure::new("PROPOSAL_STALE", message))
+                    .map(Some)
             }
         }
     }

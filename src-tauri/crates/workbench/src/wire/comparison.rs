@@ -19,6 +19,8 @@ pub struct ProposalSummary {
     pub problem: Option<String>,
     /// It is written on trial, and waits for Keep or Revert.
     pub on_trial: bool,
+    /// The person has undone a write of it.
+    pub undone: bool,
     /// The latest revision, counted from 1.
     pub revision: u32,
     /// The latest revision that the person looked at, or 0.

@@ -121,7 +121,15 @@ pub enum Event {
     /// Proposals, comments or activity changed.
     Review { workspace: String },
     /// An agent asks to show something. Offer it, rather than move a camera that is in use.
-    Show { workspace: String, agent: String, view: String, things: Vec<String>, message: Option<String> },
+    Show {
+        workspace: String,
+        agent: String,
+        view: String,
+        things: Vec<String>,
+        message: Option<String>,
+        /// The agent's proposal that changes them, which may be the only place where they exist.
+        proposal: Option<String>,
+    },
     /// The program was launched again on this workspace.
     Raise { workspace: String },
 }
