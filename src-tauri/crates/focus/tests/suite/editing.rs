@@ -315,3 +315,13 @@ fn an_addition_follows_its_anchor_and_tells_of_a_text_that_it_replaces() {
     assert_eq!(table.positions("oak")[4..], ["twig 20,0", "root_desc 20,1"]);
     assert!(data["notes"][0].as_str().unwrap().contains("root_desc was \"Deep\""));
 }
+
+#[test]
+fn a_new_text_avoids_a_file_from_which_the_game_may_not_load_it() {
+    for texts in [OAK_TEXTS.replace(" left:", " bad line\n left:"), OAK_TEXTS.replace("english", "russian")] {
+        let table = Table::new(Policy::Autonomous, &[(TREE, OAK), (TEXTS, &texts)]);
+        table.edit(json!([{ "op": "add", "id": "bud", "x": 20, "y": 0 }]));
+        assert_eq!(table.read(TEXTS), texts);
+        assert!(table.read("localisation/english/oak_mod_l_english.yml").contains(" bud:0 \"Bud\""));
+    }
+}

@@ -147,9 +147,11 @@ impl<'a> TextWriter<'a> {
     }
 }
 
-/// Whether it is the mod's, and the game would load a text from it in this language.
+/// Whether it is the mod's, and the game would surely load a text from it in this language.
 fn is_writable(source: &Source, language: &str) -> bool {
-    let is_headed =
-        || source.localisation().language().is_some_and(|header| header.eq_ignore_ascii_case(language));
-    source.file.is_own() && source.bytes().starts_with(BOM) && is_headed()
+    let file = source.localisation();
+    source.file.is_own()
+        && source.bytes().starts_with(BOM)
+        && file.problems().is_empty()
+        && file.language().is_some_and(|header| header.eq_ignore_ascii_case(language))
 }
