@@ -39,12 +39,10 @@ impl GameStart {
 
     /// Where it is unknown which branch is taken, they may still agree.
     fn first_branch(&self, branches: &[Block]) -> Option<bool> {
-        branches.iter().rev().fold(Some(true), |otherwise, &branch| {
-            match self.all_hold(branch.blocks("limit")) {
-                Some(true) => self.holds(branch),
-                Some(false) => otherwise,
-                None => self.holds(branch).filter(|&holds| Some(holds) == otherwise),
-            }
+        branches.iter().rfold(Some(true), |otherwise, &branch| match self.all_hold(branch.blocks("limit")) {
+            Some(true) => self.holds(branch),
+            Some(false) => otherwise,
+            None => self.holds(branch).filter(|&holds| Some(holds) == otherwise),
         })
     }
 
