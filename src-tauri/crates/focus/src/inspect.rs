@@ -90,7 +90,7 @@ fn facts(snapshot: &Snapshot, forest: &Forest, tree: &Tree, node: NodeId, texts:
             "Drawn at",
             Vec::from_iter(is_shifted.then(|| plain(&format!("x {shown_x}, y {shown_y}, by an offset")))),
         ));
-        let gate = layout.gates[slot].filter(|_| layout.is_hidden[slot]);
+        let gate = layout.gates[slot].filter(|_| layout.is_hidden(slot));
         facts.push((
             "Hidden",
             gate.map(|gate| vec![plain("At the start of a game, by "), link(&tree.things[gate])])

@@ -26,8 +26,6 @@ pub struct Layout {
     pub gates: Vec<Option<usize>>,
     /// Whether its gate is open, where that is known.
     pub shows: Vec<Option<bool>>,
-    /// Its gate is known to be shut.
-    pub is_hidden: Vec<bool>,
     /// It is known to show, and known to be in its cell.
     pub is_certain: Vec<bool>,
     /// The nearest of itself and its anchors that has an `offset`.
@@ -43,6 +41,11 @@ impl Layout {
 
     pub fn rect(&self, slot: usize) -> Rect {
         rect_of(self.cells[slot])
+    }
+
+    /// Its gate is known to be shut.
+    pub fn is_hidden(&self, slot: usize) -> bool {
+        self.shows[slot] == Some(false)
     }
 
     fn new(forest: &Forest, tree: &Tree) -> Self {
@@ -66,7 +69,6 @@ impl Layout {
             parents,
             gates: vec![None; count],
             shows: vec![None; count],
-            is_hidden: vec![false; count],
             is_certain: vec![false; count],
         };
         let mut shows = vec![Some(true); count];
@@ -80,7 +82,6 @@ impl Layout {
             }
             let shows = shows[layout.gates[slot].unwrap_or(slot)];
             layout.shows[slot] = shows;
-            layout.is_hidden[slot] = shows == Some(false);
             layout.is_certain[slot] = shows == Some(true) && !shifts[slot].is_unsure;
         }
         layout
@@ -88,7 +89,7 @@ impl Layout {
 
     /// A block is as open as its most open focus, and a focus as shut as its most shut block.
     fn inherited_gate(&self, slot: usize) -> Option<usize> {
-        let shutness = |&&parent: &&usize| (self.is_hidden[parent], self.gates[parent].is_some());
+        let shutness = |&&parent: &&usize| (self.is_hidden(parent), self.gates[parent].is_some());
         let deciding =
             self.parents[slot].iter().filter_map(|any| any.iter().min_by_key(shutness)).max_by_key(shutness);
         self.gates[*deciding?]

@@ -52,6 +52,6 @@ impl Span {
 }
 
 /// Where the text starts, past any byte order mark.
-fn text_start(source: &[u8]) -> usize {
+pub fn text_start(source: &[u8]) -> usize {
     if source.starts_with(BOM) { BOM.len() } else { 0 }
 }

@@ -53,6 +53,11 @@ impl Batch {
 }
 
 impl Draft {
+    /// One for each operation, in order.
+    pub fn all_traces(&self) -> impl Iterator<Item = &Trace> {
+        self.traces.iter().flat_map(|traces| traces.iter())
+    }
+
     pub fn empty(base: &Snapshot) -> Self {
         Self { snapshot: base.clone(), traces: Vec::new(), notes: Vec::new(), renames: Vec::new() }
     }

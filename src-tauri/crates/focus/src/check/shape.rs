@@ -36,20 +36,17 @@ impl Report<'_> {
         {
             let (focus, cell) = (forest.focus(node), layout.cells[slot]);
             for other in occupancy.overlapping(cell) {
+                let is_sure = self.show_together(tree, &layout, slot, other);
+                if !is_sure && [slot, other].iter().any(|&slot| layout.shows[slot] != Some(true)) {
+                    continue;
+                }
                 let (rival, [x, y]) =
                     (&*forest.focus(tree.members[other]).id, forest.nodes[node].position.map(written));
-                let both_show = [slot, other].iter().all(|&slot| layout.shows[slot] == Some(true));
                 let (rule, message) = match layout.cells[other] == cell {
-                    _ if !self.show_together(tree, &layout, slot, other) => match both_show {
-                        true => (
-                            MAY_OVERLAP,
-                            format!(
-                                "{} overlaps {rival} unless an `offset` holds. Move one of them.",
-                                focus.id
-                            ),
-                        ),
-                        false => continue,
-                    },
+                    _ if !is_sure => (
+                        MAY_OVERLAP,
+                        format!("{} overlaps {rival} unless an `offset` holds. Move one of them.", focus.id),
+                    ),
                     true => (
                         SAME_CELL,
                         format!("{} and {rival} are both at x {x}, y {y}. Move one of them.", focus.id),
@@ -92,7 +89,7 @@ impl Report<'_> {
         let are_under_one_condition =
             || condition(a) == condition(b) || [a, b].iter().any(|&slot| layout.gates[slot].is_none());
         // Done focuses and flags change during a game. What else hides a branch, such as its tag, does not.
-        let never_shows = |slot: usize| layout.is_hidden[slot] && !condition(slot).concat().contains("has_");
+        let never_shows = |slot: usize| layout.is_hidden(slot) && !condition(slot).concat().contains("has_");
         (layout.is_certain[a] && layout.is_certain[b])
             || (layout.shifted_by[a] == layout.shifted_by[b]
                 && are_under_one_condition()

@@ -61,7 +61,7 @@ fn stack(layout: &Layout, revealed: &[usize], chosen: &[usize]) -> Vec<Presence>
     let raised: foldhash::HashSet<usize> =
         revealed.iter().chain(chosen).filter_map(|&slot| layout.gates[slot]).collect();
     let is_raised = |gate: Option<usize>| gate.is_some_and(|gate| raised.contains(&gate));
-    let is_hidden = |gate: Option<usize>| !is_raised(gate) && gate.is_some_and(|gate| layout.is_hidden[gate]);
+    let is_hidden = |gate: Option<usize>| !is_raised(gate) && gate.is_some_and(|gate| layout.is_hidden(gate));
     let mut branches: Vec<_> = branches.into_iter().collect();
     branches.sort_by_key(|(gate, _)| (!is_raised(*gate), is_hidden(*gate)));
 

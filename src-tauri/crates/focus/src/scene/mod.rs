@@ -82,7 +82,7 @@ pub fn build(
             label,
             detail: format!(
                 "x {x}, y {y}{days}{}",
-                if layout.is_hidden[slot] { " · hidden at the start" } else { "" }
+                if layout.is_hidden(slot) { " · hidden at the start" } else { "" }
             ),
             rect: layout.rect(slot),
             draggable: true,
@@ -196,7 +196,7 @@ fn home(forest: &Forest, tree: &Tree, layout: &Layout) -> Option<Point> {
         start.and_then(|start| tree.slot(tree.find(&start.text("focus")?)?)).map(|slot| layout.cells[slot]);
     let at_cell = || start.and_then(|start| Some([start.number("x")?, start.number("y").unwrap_or(0.0)]));
     let shown =
-        (0..tree.members.len()).filter(|&slot| !layout.is_hidden[slot]).map(|slot| layout.cells[slot]);
+        (0..tree.members.len()).filter(|&slot| !layout.is_hidden(slot)).map(|slot| layout.cells[slot]);
     let top_left = || shown.min_by(|a, b| a[1].total_cmp(&b[1]).then(a[0].total_cmp(&b[0])));
     at_focus.or_else(at_cell).or_else(top_left).map(|cell| rect_of(cell).centre())
 }

@@ -1,5 +1,5 @@
 use regex::bytes::{Regex, RegexBuilder};
-use sandtable_script::{BOM, split_lines};
+use sandtable_script::{split_lines, text_start};
 use sandtable_workbench::{Failure, Page, Reply, words};
 use sandtable_workspace::{File, Snapshot, is_text};
 use schemars::JsonSchema;
@@ -84,7 +84,7 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
 }
 
 fn first_hit_of_each_line(regex: &Regex, bytes: &[u8]) -> Vec<u32> {
-    let skipped = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
+    let skipped = text_start(bytes);
     let (bytes, mut hits, mut from) = (&bytes[skipped..], Vec::new(), 0);
     while let Some(hit) = (from < bytes.len()).then(|| regex.find_at(bytes, from)).flatten() {
         hits.push((skipped + hit.start()) as u32);

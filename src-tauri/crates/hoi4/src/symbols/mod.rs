@@ -19,7 +19,7 @@ use serde::Serialize;
 use crate::Source;
 use crate::source::Format;
 
-/// Where script can name a symbol. The rest of `gfx` is large, and holds no conditions.
+/// Where script can name a symbol. The rest of `gfx` is mostly textures, and too large to walk.
 const SCRIPT_FOLDERS: [&str; 9] = [
     "common",
     "events",

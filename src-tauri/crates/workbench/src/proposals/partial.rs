@@ -91,7 +91,8 @@ impl Workbench {
         let keys: HashSet<String> = changes.iter().flat_map(|change| change.keys.clone()).collect();
         let file_keys: HashSet<String> = changes.iter().map(|change| file_key(&change.path)).collect();
         let blame = |is_cause: &dyn Fn(&Trace) -> bool| {
-            Some(part.traces().map(is_cause).collect::<Vec<bool>>()).filter(|causes| causes.contains(&true))
+            Some(part.draft.all_traces().map(is_cause).collect::<Vec<bool>>())
+                .filter(|causes| causes.contains(&true))
         };
         if let Some(causes) = blame(&|trace| trace.touches.iter().any(|key| keys.contains(key))) {
             return Some(causes);
@@ -116,13 +117,9 @@ impl Workbench {
 }
 
 impl Part {
-    fn traces(&self) -> impl Iterator<Item = &Trace> {
-        self.draft.traces.iter().flat_map(|traces| traces.iter())
-    }
-
     /// Without the operations that are marked, and those that need them.
     fn dropping(&self, mut dropped: Vec<bool>) -> Vec<Batch> {
-        let traces: Vec<&Trace> = self.traces().collect();
+        let traces: Vec<&Trace> = self.draft.all_traces().collect();
         loop {
             let gone: HashSet<&String> = traces
                 .iter()

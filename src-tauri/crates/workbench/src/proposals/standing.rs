@@ -184,12 +184,12 @@ impl Stack {
     fn push(&mut self, id: &str, draft: &Draft) {
         self.snapshot = draft.snapshot.clone();
         self.proposals.push(id.into());
-        let keys = draft.traces.iter().flat_map(|traces| traces.iter()).flat_map(|trace| &trace.touches);
+        let keys = draft.all_traces().flat_map(|trace| &trace.touches);
         self.touched.extend(keys.map(|key| (key.clone(), id.into())));
     }
 
     fn needed_by(&self, draft: &Draft) -> HashSet<String> {
-        let keys = draft.traces.iter().flat_map(|traces| traces.iter()).flat_map(|trace| &trace.needs);
+        let keys = draft.all_traces().flat_map(|trace| &trace.needs);
         keys.filter_map(|key| self.touched.get(key).cloned()).collect()
     }
 }
