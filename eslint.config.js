@@ -28,6 +28,22 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {
+    files: ["ui/src/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              regex: "(^|/)(\\.\\.|lib)/(focus|gui|map)/",
+              message: "Only an area's own folder imports it. Add what is needed to `Area`, in mod/areas.ts.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
     files: ["ui/src/**/*.svelte"],
     extends: [svelte.configs.recommended],
     languageOptions: { parserOptions: { parser: ts.parser } },

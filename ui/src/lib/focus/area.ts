@@ -2,6 +2,7 @@ import type { Finding } from "../backend/wire";
 import { chordOf } from "../commands/keys";
 import type { Area } from "../mod/areas";
 import type { Mod } from "../mod/mod.svelte";
+import { treeManner } from "./canvas/manner";
 import TreeControls from "./canvas/TreeControls.svelte";
 import { treeCommands } from "./commands";
 import { treeEditCommands } from "./edit/commands";
@@ -10,6 +11,13 @@ import LinkFacts from "./edit/LinkFacts.svelte";
 import IconDialog from "./icons/IconDialog.svelte";
 import TreeBar from "./TreeBar.svelte";
 import TreePanel from "./TreePanel.svelte";
+import { Trees } from "./trees.svelte";
+
+declare module "../mod/mod.svelte" {
+  interface Mod {
+    trees: Trees;
+  }
+}
 
 declare module "../state/app.svelte" {
   interface DialogNames {
@@ -20,11 +28,12 @@ declare module "../state/app.svelte" {
 const LINKS = { labels: ["Requires", "And", "Excludes"], Rows: LinkFacts };
 
 export default function focusArea(mod: Mod): Area {
-  const { trees } = mod;
+  const trees = (mod.trees = new Trees(mod));
   const { player, hands } = trees;
   return {
     commands: { ...treeEditCommands(mod), ...treeCommands(mod) },
     dialogs: { icons: IconDialog },
+    canvas: treeManner(mod),
     things: ["focus", "focuses"],
     Bar: TreeBar,
     Controls: TreeControls,

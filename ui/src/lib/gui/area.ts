@@ -2,6 +2,7 @@ import type { Area } from "../mod/areas";
 import type { Mod } from "../mod/mod.svelte";
 import { preferences } from "../state/preferences.svelte";
 import { WAIT } from "../state/resource.svelte";
+import { windowManner } from "./canvas/manner";
 import WindowControls from "./canvas/WindowControls.svelte";
 import { guiCommands } from "./commands";
 import { guiEditCommands } from "./edit/commands";
@@ -10,6 +11,7 @@ import ElementFacts from "./ElementFacts.svelte";
 import ContactSheet from "./gallery/ContactSheet.svelte";
 import Filmstrip from "./gallery/Filmstrip.svelte";
 import GalleryGrid from "./gallery/GalleryGrid.svelte";
+import { Gui } from "./gui.svelte";
 import { lookChoices } from "./looks";
 import { heldIn } from "./play/clicks";
 import { playCommands } from "./play/commands";
@@ -17,6 +19,12 @@ import SaveDialog from "./play/SaveDialog.svelte";
 import { isScripted } from "./views";
 import WindowBar from "./WindowBar.svelte";
 import WindowPanel from "./WindowPanel.svelte";
+
+declare module "../mod/mod.svelte" {
+  interface Mod {
+    gui: Gui;
+  }
+}
 
 declare module "../state/app.svelte" {
   interface DialogNames {
@@ -27,11 +35,13 @@ declare module "../state/app.svelte" {
 const COVERS = { sheet: { View: ContactSheet, title: "All windows" }, gallery: { View: GalleryGrid } };
 
 export default function guiArea(mod: Mod): Area {
-  const { stage, review, gui } = mod;
+  const { stage, review } = mod;
+  const gui = (mod.gui = new Gui(mod));
   const { play, preview, hands } = gui;
   return {
     commands: { ...playCommands(mod), ...guiCommands(mod), ...guiEditCommands(mod) },
     dialogs: { saveScenario: SaveDialog },
+    canvas: windowManner(mod),
     things: ["element", "elements"],
     Bar: WindowBar,
     variantName: null,
@@ -72,6 +82,9 @@ export default function guiArea(mod: Mod): Area {
     },
 
     stepOut: () => gui.stepOut(),
+    uncover: () => (gui.cover = null),
+    introduce: (view) => gui.introduce(view),
+    reveal: (view, things) => preview.reveal(view, things),
     rank: (view) => (isScripted(view) ? 1 : 2),
     // A mod can have hundreds of windows, which the contact sheet shows better.
     listed: (view) => (isScripted(view) ? 12 : 5),
@@ -80,7 +93,7 @@ export default function guiArea(mod: Mod): Area {
     question: (usual) =>
       preview.isSeeking
         ? WAIT
-        : { ...usual, scenario: preview.scenario, options: { ...usual.options, reveal: [] } },
+        : { ...usual, options: { ...usual.options, reveal: [], scenario: preview.scenario } },
 
     takeKey(event) {
       const approves = review.target && (event.ctrlKey || event.metaKey);

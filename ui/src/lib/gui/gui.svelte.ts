@@ -61,7 +61,6 @@ export class Gui {
 
   /** Those that the arrow keys walk among: what draws something, or in play what answers. */
   walked(things: Thing[]): Thing[] {
-    if (!this.preview.view) return things;
     return things.filter(({ id }) => {
       const element = this.preview.elements.after.get(id);
       return element && (this.play.isOn ? this.play.isWithinReach(element) : isLeaf(element));

@@ -1,20 +1,33 @@
 import { devicePixelRatio } from "svelte/reactivity/window";
 import type { Area } from "../mod/areas";
 import type { Mod } from "../mod/mod.svelte";
+import { Atlas } from "./atlas.svelte";
 import BitmapChange from "./BitmapChange.svelte";
 import { layerChoices, mapThingChoices } from "./choices";
 import { mapCommands } from "./commands";
 import { mapEditCommands } from "./edit/commands";
+import { Editing } from "./edit/editing.svelte";
+import { mapManner } from "./manner";
 import MapActions from "./MapActions.svelte";
 import MapControls from "./MapControls.svelte";
 import MapPanel from "./MapPanel.svelte";
 import OverlayMenu from "./OverlayMenu.svelte";
 import PixelStatus from "./PixelStatus.svelte";
 
+declare module "../mod/mod.svelte" {
+  interface Mod {
+    atlas: Atlas;
+    editing: Editing;
+  }
+}
+
 export default function mapArea(mod: Mod): Area {
-  const { stage, atlas, editing } = mod;
+  const { stage } = mod;
+  const atlas = (mod.atlas = new Atlas(mod));
+  const editing = (mod.editing = new Editing(mod));
   return {
     commands: { ...mapCommands(mod), ...mapEditCommands(mod) },
+    canvas: mapManner(mod),
     things: ["state", "states"],
     Binary: BitmapChange,
     variantName: "Layer",
@@ -51,7 +64,7 @@ export default function mapArea(mod: Mod): Area {
     },
 
     question(usual) {
-      const [overlays, density] = [stage.overlays ?? undefined, devicePixelRatio.current];
+      const [overlays, density] = [atlas.chosenOverlays ?? undefined, devicePixelRatio.current];
       return { ...usual, options: { ...usual.options, reveal: [], overlays, density } };
     },
 

@@ -19,6 +19,8 @@ export class Atlas {
   /** In the scene, on whichever lap it is. */
   pointer = $state.raw<Point | null>(null);
   side = $state<Side>("after");
+  /** Null for the usual. */
+  chosenOverlays = $state.raw<string[] | null>(null);
 
   readonly #mod: Mod;
   readonly #surveys: Record<Side, Survey>;
@@ -29,7 +31,7 @@ export class Atlas {
 
   readonly key: ViewKey | null = $derived.by(() => this.#mod.stage.scenes.value?.after.scene.key ?? null);
   readonly overlays: string[] = $derived.by(
-    () => this.#mod.stage.overlays ?? this.key?.overlays.filter(({ isOn }) => isOn).map(({ id }) => id) ?? [],
+    () => this.chosenOverlays ?? this.key?.overlays.filter(({ isOn }) => isOn).map(({ id }) => id) ?? [],
   );
   /** The pixel under the pointer. */
   readonly pixel: Point | null = $derived.by(() => {
@@ -71,7 +73,7 @@ export class Atlas {
 
   setOverlay(id: string, isOn: boolean): void {
     if (this.overlays.includes(id) === isOn) return;
-    this.#mod.stage.overlays = isOn ? [...this.overlays, id] : this.overlays.filter((other) => other !== id);
+    this.chosenOverlays = isOn ? [...this.overlays, id] : this.overlays.filter((other) => other !== id);
   }
 
   /** Undefined until it arrives. */

@@ -5,6 +5,7 @@ import type { CommandId, Commands } from "../commands/command";
 import type { Hint } from "../parts/hints";
 import type { Dialogs } from "../state/app.svelte";
 import type { WAIT } from "../state/resource.svelte";
+import type { Manner } from "../viewport/manner";
 import type { SceneQuestion } from "../viewport/scenes";
 
 /**
@@ -14,8 +15,11 @@ import type { SceneQuestion } from "../viewport/scenes";
 export interface Area extends OnStage {
   commands?: Commands;
   dialogs?: Dialogs;
+  canvas?: Manner;
   /** In place of the canvas, whichever view is on the stage. With a title, also of the bar and the panel. */
   readonly cover?: { View: Component; title?: string } | null;
+  /** Any view has been asked for, so its cover must go. */
+  uncover?(): void;
   /** Something is under way that an agent's work must not interrupt. */
   readonly inUse?: boolean;
   readonly isBusy?: boolean;
@@ -36,6 +40,10 @@ export interface Area extends OnStage {
   Binary?: Component<{ comparison: Comparison; path: string }>;
   /** Goes to one of a change's `marks`. */
   showMark?(mark: Mark, marks: Mark[]): void;
+  /** The camera is about to go to these things of one of its views. */
+  reveal?(view: string, things: string[]): void;
+  /** A review opens on this view, which may be another area's. */
+  introduce?(view: string): void;
 }
 
 /** These count while one of its views is on the stage. */

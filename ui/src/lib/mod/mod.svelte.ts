@@ -1,9 +1,5 @@
 import { createContext } from "svelte";
 import type { ViewSummary } from "../backend/wire";
-import { Trees } from "../focus/trees.svelte";
-import { Gui } from "../gui/gui.svelte";
-import { Atlas } from "../map/atlas.svelte";
-import { Editing } from "../map/edit/editing.svelte";
 import { counted } from "../parts/words";
 import { byFolder } from "../state/kinds";
 import type { Presenter, Wording } from "../state/presenter";
@@ -32,7 +28,7 @@ const WORDING: Wording = {
   accessHint: "",
 };
 
-/** A workspace whose views are drawn on the canvas. */
+/** A workspace whose views are drawn on the canvas. Each area declares and sets the fields that hold its own state. */
 export class Mod extends Workspace {
   readonly wording = WORDING;
 
@@ -43,10 +39,6 @@ export class Mod extends Workspace {
   });
 
   readonly stage: Stage = new Stage(this);
-  readonly atlas: Atlas = new Atlas(this);
-  readonly editing: Editing = new Editing(this);
-  readonly gui: Gui = new Gui(this);
-  readonly trees: Trees = new Trees(this);
 
   readonly #areas: Map<string, Area> = areasOf(this);
   readonly areas: Area[] = [...this.#areas.values()];
@@ -54,6 +46,10 @@ export class Mod extends Workspace {
   readonly area: Area = $derived(this.areaOf(this.stage.view));
   readonly cover: Area["cover"] = $derived(this.areas.find(({ cover }) => cover)?.cover);
   readonly presenter: Presenter = modPresenter(this);
+
+  get isBusy(): boolean {
+    return this.areas.some(({ isBusy }) => isBusy);
+  }
 
   areaOf(view: string | null | undefined): Area {
     return this.#areas.get(view?.split(":")[0] ?? "") ?? GENERIC;

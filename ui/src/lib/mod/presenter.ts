@@ -9,7 +9,7 @@ const NO_GAME = "Not found, so its art and text are stood in for.";
 const WHERE_TO_NAME_IT = " Give its folder under “Game, folders and agents”.";
 
 export function modPresenter(mod: Mod): Presenter {
-  const { app, stage, review, views, atlas, areas } = mod;
+  const { app, stage, review, views, areas } = mod;
   return {
     approvesStale: false,
     keepsOrder: false,
@@ -18,7 +18,7 @@ export function modPresenter(mod: Mod): Presenter {
       return stage.inUse || areas.some(({ inUse }) => inUse);
     },
     get loading() {
-      return views.loading || stage.scenes.loading || areas.some(({ isBusy }) => isBusy);
+      return views.loading || stage.scenes.loading || mod.isBusy;
     },
     get pictured() {
       if (app.state.value?.adapter.state === "missing") return false;
@@ -59,7 +59,8 @@ export function modPresenter(mod: Mod): Presenter {
     labelOf: (thing) => stage.thing(thing)?.label ?? thing,
 
     wayTo({ location: { symbol, pixel } }) {
-      if (pixel && stage.lap) return () => atlas.showPixel(pixel, symbol);
+      const { manner } = stage;
+      if (pixel && manner.showPixel) return () => manner.showPixel?.(pixel, symbol);
       return symbol && stage.thing(symbol) ? () => stage.find(symbol) : null;
     },
 

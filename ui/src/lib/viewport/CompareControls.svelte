@@ -10,17 +10,17 @@
   import type { Layout } from "./picture";
 
   const { layout }: { layout: Layout } = $props();
-  const { review, stage, conversation, gui } = useMod();
+  const { review, stage, conversation } = useMod();
 
   let width = $state(1);
   const comparison = $derived(stage.scenes.value?.comparison);
   const changes = $derived(
     comparison ? ticked(comparison).filter(({ marks }) => marks.some(({ view }) => view === stage.view)) : [],
   );
-  /** A window shows one state at a time, and a change may lie in another. */
+  /** A view may show one state at a time, and a change may lie in another. */
   const elsewhere = $derived.by(() => {
     const marked = new Set(stage.marks.map(({ thing }) => thing));
-    return gui.preview.view
+    return stage.manner.placeMarks
       ? changes.filter(({ marks }) => !marks.some(({ thing }) => marked.has(thing)))
       : [];
   });
@@ -31,10 +31,9 @@
     })).filter(({ count }) => count > 0),
   );
   const carried = $derived.by(() => {
-    if (!stage.lap) return stage.marks.filter((mark) => mark.carried).length;
-    // A province is reassigned whatever else happens to it, such as a change of its railway.
-    const marks = changes.flatMap(({ marks }) => marks).filter((mark) => mark.carried && mark.before);
-    return new Set(marks.map(({ thing }) => thing)).size;
+    if (stage.manner.carried) return stage.manner.carried(changes);
+    const count = stage.marks.filter((mark) => mark.carried).length;
+    return count > 0 ? { label: `${count} carried along`, isHatched: false } : null;
   });
 
   function slide(event: PointerEvent & { currentTarget: HTMLElement }): void {
@@ -98,10 +97,10 @@
         {#each legend as { kind, count } (kind)}
           <li><KindIcon {kind} decorative />{count} {KINDS[kind].label.toLowerCase()}</li>
         {/each}
-        {#if carried > 0}
+        {#if carried}
           <li class="muted">
-            <span class={["carried", { hatched: stage.lap }]}></span>
-            {stage.lap ? `${counted(carried, "province")} reassigned` : `${carried} carried along`}
+            <span class={["carried", { hatched: carried.isHatched }]}></span>
+            {carried.label}
           </li>
         {/if}
         {#if elsewhere[0]}

@@ -9,7 +9,7 @@
   const LARGEST = { width: 220, height: 120 };
 
   const { backdrop }: { backdrop: Tile<ImageBitmap> } = $props();
-  const { stage, gui } = useMod();
+  const { stage } = useMod();
   const { camera } = stage;
 
   let canvas: HTMLCanvasElement;
@@ -38,7 +38,7 @@
     context.drawImage(backdrop.image, 0, 0, canvas.width, canvas.height);
     // Shrunk this far, a tree is mostly ground. A second coat brings out the rest.
     context.globalCompositeOperation = "screen";
-    if (!lap && !gui.preview.view) context.drawImage(canvas, 0, 0);
+    if (!stage.manner.isDense) context.drawImage(canvas, 0, 0);
     context.globalCompositeOperation = "source-over";
     const dot = 3 * devicePixelRatio;
     for (const { kinds, before, after, carried } of marks) {

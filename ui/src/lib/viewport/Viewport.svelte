@@ -105,7 +105,7 @@
     <CompareControls layout={picture().layout} />
     <mod.area.Controls />
     <CanvasTools zoom={stage.zoom}>
-      {#if preferences.minimap && backdrop && (!scenes.after.window || stage.zoom > 1)}<Minimap
+      {#if preferences.minimap && backdrop && stage.zoom > (stage.manner.minimapAbove ?? 0)}<Minimap
           {backdrop}
         />{/if}
     </CanvasTools>

@@ -9,12 +9,15 @@ export interface Pose {
   zoom: number;
 }
 
-const MAX_ZOOM = 4;
-/** A map is a bitmap, whose single pixels matter. */
-const MAX_MAP_ZOOM = 48;
+/** What depends on the kind of scene. */
+export interface Limits {
+  closestZoom: number;
+  /** In CSS pixels, around what is fitted. */
+  margin: number | Point;
+}
+
 const FIT_MARGIN = 48;
-/** Above and below, it leaves room for the controls on the canvas. */
-const SNUG_MARGIN = { x: 8, y: 34 };
+export const USUAL_LIMITS: Limits = { closestZoom: 4, margin: FIT_MARGIN };
 const FLIGHT_MS = 260;
 const WHEEL_MS = 110;
 /** For this long after the person moved the camera, nothing else may. */
@@ -27,10 +30,9 @@ export class Camera {
   target: Pose = this.pose;
   size: Size = { width: 0, height: 0 };
   bounds: Rect = { x: 0, y: 0, width: 0, height: 0 };
-  /** The width after which a map repeats. The camera goes round it for as long as it is pushed. */
+  /** The width after which the scene repeats. The camera goes round it for as long as it is pushed. */
   lap: number | null = null;
-  /** A scripted window is best seen whole, and has a margin of its own. */
-  isSnug = false;
+  limits = USUAL_LIMITS;
   animated = true;
   /** When the wheel last turned. Sharp tiles are not worth fetching while it still does. */
   wheeledAt = -Infinity;
@@ -115,7 +117,7 @@ export class Camera {
     return { x: x - this.size.width / 2 / zoom, y: y - this.size.height / 2 / zoom, zoom };
   }
 
-  fitting(rect: Rect, maxZoom = 1, margin: number | Point = this.isSnug ? SNUG_MARGIN : FIT_MARGIN): Pose {
+  fitting(rect: Rect, maxZoom = 1, margin = this.limits.margin): Pose {
     return this.centredOn(centre(rect), Math.min(this.#zoomToFit(rect, margin), maxZoom));
   }
 
@@ -153,8 +155,9 @@ export class Camera {
   }
 
   #allowed(zoom: number): number {
-    if (this.lap) return clamp(zoom, this.#zoomToFit(this.bounds, 0) * 0.8, MAX_MAP_ZOOM);
-    return clamp(zoom, Math.min(this.#zoomToFit(this.bounds) * 0.8, 0.25), MAX_ZOOM);
+    const { closestZoom } = this.limits;
+    if (this.lap) return clamp(zoom, this.#zoomToFit(this.bounds, 0) * 0.8, closestZoom);
+    return clamp(zoom, Math.min(this.#zoomToFit(this.bounds) * 0.8, 0.25), closestZoom);
   }
 
   /** The centre of the view stays over the scene, so that the scene cannot be lost. */

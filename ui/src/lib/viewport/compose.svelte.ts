@@ -1,32 +1,16 @@
-import type { Anchor, Rect, Side, Thing } from "../backend/wire";
-import { composeTree } from "../focus/canvas/compose.svelte";
-import { composeWindow } from "../gui/canvas/compose.svelte";
-import { isLeaf } from "../gui/elements";
-import { composeMap } from "../map/compose.svelte";
+import type { Anchor, Rect, Side } from "../backend/wire";
 import type { Mod } from "../mod/mod.svelte";
 import { ghostsOf } from "./marks";
 import type { Layout, Picture, Pin } from "./picture";
 
-type Boxes = Pick<Picture, "selected" | "hovered" | "spotlit">;
-
-const UNBOXED: Boxes = { selected: { before: [], after: [] }, hovered: null, spotlit: [] };
-
 /** Follows all that the canvas should show. The costly parts are derived apart, so a hover redoes none. */
 export function composePicture(mod: Mod): () => Picture {
-  const { stage, review, conversation, atlas, gui } = mod;
-  const map = composeMap(mod);
-  const window = composeWindow(mod);
-  const tree = composeTree(mod);
+  const { stage, review, conversation } = mod;
+  const overlay = $derived(stage.manner.overlay ?? null);
   const scenes = $derived(stage.scenes.value);
   const ghosts = $derived.by(() => {
-    // All of a window lies within containers, which leave its ghosts readable.
-    const isSolid = ({ id }: Thing): boolean => {
-      const element = gui.preview.elements.after.get(id);
-      return !element || isLeaf(element);
-    };
-    return stage.lap || stage.marks.length === 0
-      ? []
-      : ghostsOf(stage.marks, scenes?.after.scene.things.filter(isSolid) ?? []);
+    const [{ marks, manner }, things] = [stage, scenes?.after.scene.things ?? []];
+    return marks.length === 0 ? [] : (manner.ghosts?.(marks, things) ?? ghostsOf(marks, things));
   });
   const layout: Layout = $derived.by(() => {
     if (!scenes?.before || !review.mode || review.mode === "source") return "after";
@@ -40,24 +24,16 @@ export function composePicture(mod: Mod): () => Picture {
     return rect ? [{ comment, label, rect, isRegion: anchor.kind === "region" }] : [];
   }
 
-  /** The corner of a box on a map may lie in another country, so there a pin stands within the thing. */
   function pinned(thing: string): Rect | undefined {
-    if (gui.preview.view && stage.thing(thing)?.covered) return undefined;
-    const heart = (atlas.shape(thing) ?? atlas.shape(thing, "before"))?.heart;
-    return heart ? { ...heart, width: 0, height: 0 } : stage.thing(thing)?.rect;
+    const box = stage.thing(thing)?.rect;
+    return stage.manner.pinPlace ? stage.manner.pinPlace(thing, box) : box;
   }
 
   function selectedOn(side: Side): Rect[] {
     const find = (id: string): Rect | undefined =>
       (side === "after" ? stage.thing(id) : stage.things.before.get(id))?.rect;
-    return stage.selection.flatMap((id) => find(id) ?? []);
+    return overlay?.showsSelection ? [] : stage.selection.flatMap((id) => find(id) ?? []);
   }
-
-  const boxes = (): Boxes => ({
-    selected: { before: selectedOn("before"), after: selectedOn("after") },
-    hovered: stage.hovered?.rect ?? null,
-    spotlit: stage.spotlit.flatMap((id) => stage.thing(id)?.rect ?? []),
-  });
 
   const pins = $derived([
     ...conversation.threads.flatMap(({ first, number }) => pin(first.anchor, first.id, String(number))),
@@ -67,16 +43,15 @@ export function composePicture(mod: Mod): () => Picture {
     after: scenes?.after ?? null,
     before: scenes?.before ?? null,
     comparison: scenes?.comparison ?? null,
-    loading: stage.scenes.loading || review.compared.loading || !!map()?.loading || gui.isBusy,
+    loading: stage.scenes.loading || review.compared.loading || !!overlay?.loading || mod.isBusy,
     layout,
     mix: review.mix,
     marks: stage.marks,
     ghosts,
-    ...(stage.lap ? UNBOXED : boxes()),
-    ...(window() && { selected: UNBOXED.selected, hovered: null }),
-    map: map(),
-    window: window(),
-    tree: tree(),
+    selected: { before: selectedOn("before"), after: selectedOn("after") },
+    hovered: overlay?.showsSelection ? null : (stage.hovered?.rect ?? null),
+    spotlit: overlay?.showsSpotlight ? [] : stage.spotlit.flatMap((id) => stage.thing(id)?.rect ?? []),
+    overlay,
     pins,
     box: stage.box,
     lift: stage.lift,

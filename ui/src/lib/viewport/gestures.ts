@@ -1,11 +1,7 @@
 import type { Point, Rect, Side, Thing } from "../backend/wire";
-import type { Relation } from "../focus/edit/links";
-import type { Grip } from "../gui/edit/resize";
-import { heldIn } from "../gui/play/clicks";
-import { MapClicks } from "../map/clicks";
-import { levelOf } from "../map/things";
 import type { Mod } from "../mod/mod.svelte";
 import { between, centre, distance } from "./geometry";
+import type { Drag, Handling, Spot } from "./handling";
 import { closestTo, wrapped } from "./laps";
 import { PIN_RADIUS, pinHead } from "./paint-overlay";
 import type { Picture } from "./picture";
@@ -14,24 +10,18 @@ import { nearest, neighbour, snapped, thingAt, thingsIn } from "./things";
 
 /** In CSS pixels. */
 const SMALLEST_HANDLE = 36;
+const USUAL_HANDLING: Handling = {};
 
 interface Press {
-  kind: "pan" | "box" | "lift" | "draw" | "resize" | "link";
+  drag: "pan" | "box" | "lift" | Drag;
   /** In the window's pixels. */
   start: Point;
   last: Point;
-  /** In the scene's. */
-  origin: Point;
+  origin: Spot;
   /** The left edge of the pane in which it began. */
   paneLeft: number;
-  side: Side;
-  /** Null on a map, where it has to be asked for. */
-  thing: Thing | null;
-  /** On a window: what a drag moves, or the handle that it pulls. */
+  /** What a lift moves. */
   grasped: Thing | null;
-  grip: Grip | null;
-  /** On a tree: the port that it pulls. */
-  port: Relation | null;
   moved: boolean;
 }
 
@@ -40,49 +30,34 @@ export class Gestures {
   /** While the space bar is held, every drag pans. */
   spaceHeld = false;
   #press: Press | null = null;
-  readonly #mapClicks: MapClicks;
 
   constructor(
     private readonly workspace: Mod,
     private readonly host: HTMLElement,
     private readonly picture: () => Picture,
-  ) {
-    this.#mapClicks = new MapClicks(workspace);
-  }
+  ) {}
 
   down(event: PointerEvent): void {
-    const { stage, conversation, editing, gui, trees } = this.workspace;
-    const [paneLeft, side] = [this.#paneLeft(event), this.#side(event)];
-    const origin = stage.camera.toScene(this.#inPane(event, paneLeft));
-    const thing = stage.lap ? null : this.#thingAt(origin, side);
-    const plain = event.button === 0 && !this.spaceHeld;
-    const grasped = gui.preview.view ? gui.hands.graspedAt(origin, thing) : thing;
-    const grip = gui.hands.gripAt(origin);
-    const port = trees.pointer.portAt(origin);
+    const [{ stage, conversation }, handling] = [this.workspace, this.#handling];
+    const origin = this.#spot(event);
+    const grasped = handling.grasped ? handling.grasped(origin) : origin.thing;
     // From afar a drag means panning, wherever it begins.
     const graspable =
       grasped?.draggable &&
-      !trees.pointer.isPicking &&
       (grasped.rect.width * stage.zoom >= SMALLEST_HANDLE || stage.selection.includes(grasped.id));
-    let kind: Press["kind"] = "pan";
-    if (plain && editing.tool?.kind === "split") kind = "draw";
-    else if (this.#isPlaying) kind = "pan";
-    else if (plain && port) kind = "link";
-    else if (plain && grip) kind = "resize";
-    else if (plain && !editing.wanted && (event.shiftKey || conversation.pinning)) kind = "box";
-    else if (plain && graspable && stage.editable) kind = "lift";
+    const claimed = event.button === 0 && !this.spaceHeld ? handling.claim?.(origin) : "pan";
+    let drag: Press["drag"] = "pan";
+    if (claimed) drag = claimed;
+    else if (event.shiftKey || conversation.pinning) drag = "box";
+    else if (graspable && stage.editable) drag = "lift";
     const start = { x: event.clientX, y: event.clientY };
     this.#press = {
-      kind,
+      drag,
       start,
       last: start,
       origin,
-      paneLeft,
-      side,
-      thing,
+      paneLeft: this.#paneLeft(event),
       grasped,
-      grip,
-      port,
       moved: false,
     };
     stage.camera.claim();
@@ -90,78 +65,59 @@ export class Gestures {
   }
 
   move(event: PointerEvent): void {
-    const { stage, atlas, editing, gui, trees } = this.workspace;
-    const press = this.#press;
+    const [{ stage }, press] = [this.workspace, this.#press];
     const point = stage.camera.toScene(this.#inPane(event, press?.paneLeft));
-    if (!press && stage.lap) return atlas.point(point, this.#side(event));
-    if (!press && this.#isPlaying)
-      return void (gui.play.pointer.at = this.#side(event) === "after" ? point : null);
-    if (!press) trees.pointer.hovered = trees.pointer.portAt(point);
-    if (!press) gui.hands.grip = gui.hands.gripAt(point);
-    if (!press) return void (stage.hovered = this.#thingAt(point, this.#side(event)));
+    if (!press) return this.#hover(point, this.#side(event));
     const now = { x: event.clientX, y: event.clientY };
     if (!press.moved && distance(now, press.start) < CLICK_SLOP) return;
-    if (!press.moved && press.kind === "lift" && press.grasped) stage.pickUp(press.grasped);
-    if (!press.moved && stage.lap) atlas.point(null);
-    if (!press.moved && press.kind === "draw") editing.extendLine(press.origin, true);
-    const by = { x: point.x - press.origin.x, y: point.y - press.origin.y };
-    if (press.kind === "pan") stage.camera.drag(now.x - press.last.x, now.y - press.last.y);
-    else if (press.kind === "draw") editing.extendLine(point);
-    else if (press.kind === "box") stage.box = this.#onFirstLap(between(press.origin, point));
-    else if (press.kind === "resize" && press.grip) gui.hands.stretch(press.grip, by);
-    else if (press.kind === "link" && press.port) {
-      trees.pointer.pulled = { relation: press.port, at: point };
-      stage.hovered = this.#thingAt(point, press.side);
-    } else if (stage.lift) {
+    if (!press.moved) this.#begin(press);
+    const [{ drag }, origin] = [press, press.origin.point];
+    const by = { x: point.x - origin.x, y: point.y - origin.y };
+    if (drag === "pan") stage.camera.drag(now.x - press.last.x, now.y - press.last.y);
+    else if (drag === "box") stage.box = this.#onFirstLap(between(origin, point));
+    else if (drag !== "lift")
+      drag.move({ point, side: press.origin.side, thing: this.#thingAt(point, press.origin.side) }, by);
+    else if (stage.lift)
       stage.lift = { ...stage.lift, by, snapped: snapped(by, this.picture().after?.scene.grid ?? null) };
-    }
     [press.last, press.moved] = [now, true];
   }
 
   up(event: PointerEvent): void {
-    const { stage, conversation, atlas, gui, trees } = this.workspace;
+    const { stage, conversation } = this.workspace;
     const [press, { box, lift, view }] = [this.#press, stage];
     this.#press = stage.box = null;
     if (!press || !view) return;
-    if (press.kind === "link" && press.port) {
-      trees.pointer.release(press.port, stage.hovered);
-    } else if (!press.moved && this.#isPlaying) {
-      if (event.button !== 1 && press.side === "after")
-        gui.play.clickAt(press.origin, heldIn(event, event.button === 2));
-    } else if (!press.moved) {
-      if (event.button === 0) this.#click(press, view, event.shiftKey || event.ctrlKey || event.metaKey);
+    const claimed = typeof press.drag === "string" ? null : press.drag;
+    if (!press.moved) {
+      if (claimed?.click) claimed.click();
+      else this.#click(press.origin, view, event);
+    } else if (claimed) {
+      claimed.release?.();
     } else if (box) {
       const all = this.picture().after?.scene.things ?? [];
-      const things = stage.lap ? atlas.thingsIn(box) : thingsIn(all, box).map(({ id }) => id);
+      const things = this.#handling.thingsIn?.(box) ?? thingsIn(all, box).map(({ id }) => id);
       if (conversation.pinning) conversation.begin({ kind: "region", view, rect: box, things });
       else stage.select(things);
-    } else if (press.kind === "resize") {
-      gui.hands.release();
     } else if (lift?.state === "held") {
       void stage.drop(lift.snapped);
     }
   }
 
   doubleClick(event: MouseEvent): void {
-    const { stage, trees } = this.workspace;
-    if (event.shiftKey || event.ctrlKey || event.metaKey) return;
-    const [point, side] = [stage.camera.toScene(this.#inPane(event)), this.#side(event)];
-    if (stage.lap) this.#mapClicks.doubleClick(point, side);
-    else trees.pointer.doubleClick(point, this.#thingAt(point, side));
+    if (!isAdding(event)) this.#handling.doubleClick?.(this.#spot(event));
   }
 
   leave(): void {
     this.workspace.stage.hovered = null;
-    this.workspace.atlas.point(null);
-    this.workspace.gui.play.pointer.at = null;
+    // The view may have changed under the pointer.
+    for (const { canvas } of this.workspace.areas) canvas?.handling?.leave?.();
   }
 
   /** Returns whether a drag was under way. */
   cancel(): boolean {
-    const { stage, gui, trees } = this.workspace;
+    const { stage, areas } = this.workspace;
     const dragging = this.#press?.moved ?? stage.lift?.state === "held";
-    trees.pointer.pulled = null;
-    gui.hands.cancel();
+    for (const { canvas } of areas) canvas?.handling?.cancel?.();
     this.#press = stage.box = null;
     if (stage.lift?.state === "held") stage.lift = null;
     return dragging;
@@ -169,16 +125,14 @@ export class Gestures {
 
   wheel(event: WheelEvent): void {
     const { camera } = this.workspace.stage;
-    const [at, { x, y }] = [this.#inPane(event), travelOf(event)];
+    const at = this.#inPane(event);
     event.preventDefault();
-    const scrolls = this.#isPlaying && !event.ctrlKey;
-    if (scrolls && this.workspace.gui.play.scroll(camera.toScene(at), y || x)) return;
-    steerByWheel(camera, event, at);
+    if (!this.#handling.wheel?.(camera.toScene(at), travelOf(event), event)) steerByWheel(camera, event, at);
   }
 
   /** Arrows walk from thing to thing, and with Shift they pan. */
   arrow(event: KeyboardEvent): void {
-    const { stage, editing, gui } = this.workspace;
+    const [{ stage }, handling] = [this.workspace, this.#handling];
     const [direction, scene, [current]] = [
       DIRECTIONS[event.key],
       this.picture().after?.scene,
@@ -188,47 +142,55 @@ export class Gestures {
     if (!direction || !scene || event.altKey) return;
     event.preventDefault();
     stage.camera.claim();
-    if (event.shiftKey || editing.wanted) return steerByKey(stage.camera, direction);
-    const middle = centre(stage.camera.visible());
-    const things = stage.lap ? this.#peersAround(current, middle) : gui.walked(scene.things);
-    gui.play.pointer.at = null;
-    const next = current ? neighbour(things, current, direction) : nearest(things, middle);
+    if (event.shiftKey) return steerByKey(stage.camera, direction);
+    const things = handling.walk ? handling.walk(scene.things) : scene.things;
+    if (!things) return steerByKey(stage.camera, direction);
+    const next = current
+      ? neighbour(things, current, direction)
+      : nearest(things, centre(stage.camera.visible()));
     if (next) stage.find(next.id);
   }
 
-  get #isPlaying(): boolean {
-    return this.workspace.gui.play.isOn && !this.workspace.conversation.pinning;
+  get #handling(): Handling {
+    return this.workspace.stage.manner.handling ?? USUAL_HANDLING;
   }
 
-  #click({ origin, side, thing }: Press, view: string, adds: boolean): void {
-    const { stage, conversation, trees } = this.workspace;
+  #hover(point: Point, side: Side): void {
+    if (!this.#handling.hover?.(point, side)) this.workspace.stage.hovered = this.#thingAt(point, side);
+  }
+
+  #begin({ drag, grasped }: Press): void {
+    this.#handling.onDrag?.();
+    if (drag === "lift" && grasped) this.workspace.stage.pickUp(grasped);
+    else if (typeof drag !== "string") drag.begin?.();
+  }
+
+  #click(spot: Spot, view: string, event: PointerEvent): void {
+    const [{ stage, conversation }, handling, { point }] = [this.workspace, this.#handling, spot];
+    if (handling.interceptClick?.(spot, event) || event.button !== 0) return;
     const pin = this.picture().pins.find(
       (pin) =>
-        distance(closestTo(origin.x, pinHead(pin, stage.zoom), stage.lap), origin) * stage.zoom <= PIN_RADIUS,
+        distance(closestTo(point.x, pinHead(pin, stage.zoom), stage.lap), point) * stage.zoom <= PIN_RADIUS,
     );
     if (pin && pin.comment !== null) return conversation.highlight(pin.comment);
-    if (!conversation.pinning && trees.pointer.click(origin, thing)) return;
+    const adds = isAdding(event);
     const pick = (thing: string | null): void => {
       if (conversation.pinning) {
-        const spot = this.#onFirstLap({ x: origin.x - 12, y: origin.y - 12, width: 24, height: 24 });
+        const rect = this.#onFirstLap({ x: point.x - 12, y: point.y - 12, width: 24, height: 24 });
         return conversation.begin(
-          thing ? { kind: "thing", view, thing } : { kind: "region", view, rect: spot, things: [] },
+          thing ? { kind: "thing", view, thing } : { kind: "region", view, rect, things: [] },
         );
       }
       const kept = adds ? stage.selection.filter((id) => id !== thing) : [];
       stage.select(!thing || (adds && stage.selection.includes(thing)) ? kept : [...kept, thing]);
     };
-    if (stage.lap) this.#mapClicks.click(origin, side, pick);
-    else pick(thing?.id ?? null);
+    if (handling.click) handling.click(spot, pick);
+    else pick(spot.thing?.id ?? null);
   }
 
-  /** A map's things of one level, each on the lap where it is closest. */
-  #peersAround(current: Thing | undefined, middle: Point): Thing[] {
-    const { atlas } = this.workspace;
-    const { x } = current ? centre(current.rect) : middle;
-    return atlas
-      .peers(current ? levelOf(current.id) : atlas.level)
-      .map((thing) => ({ ...thing, rect: closestTo(x, thing.rect, atlas.lap) }));
+  #spot(event: MouseEvent): Spot {
+    const [point, side] = [this.workspace.stage.camera.toScene(this.#inPane(event)), this.#side(event)];
+    return { point, side, thing: this.#thingAt(point, side) };
   }
 
   #onFirstLap(rect: Rect): Rect {
@@ -238,16 +200,10 @@ export class Gestures {
   /** In the marked view, the ghost of a removed thing can be picked too. */
   #thingAt(point: Point, side: Side): Thing | null {
     const picture = this.picture();
-    const [{ things }, { gui }] = [this.workspace.stage, this.workspace];
+    const [{ things }, handling] = [this.workspace.stage, this.#handling];
     const ghosts =
       picture.layout === "after" ? picture.ghosts.flatMap(({ thing }) => things.before.get(thing) ?? []) : [];
-    if (picture.window)
-      return (
-        thingAt(
-          ghosts.filter(({ id }) => !things.after.has(id)),
-          point,
-        ) ?? gui.thingAt(point, side)
-      );
+    if (handling.thingAt) return handling.thingAt(point, side, ghosts);
     return thingAt(picture[side]?.scene.things ?? [], point) ?? thingAt(ghosts, point);
   }
 
@@ -267,4 +223,8 @@ export class Gestures {
     const { left, top } = this.host.getBoundingClientRect();
     return { x: event.clientX - left - paneLeft, y: event.clientY - top };
   }
+}
+
+function isAdding({ shiftKey, ctrlKey, metaKey }: MouseEvent): boolean {
+  return shiftKey || ctrlKey || metaKey;
 }

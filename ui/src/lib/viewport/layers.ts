@@ -1,13 +1,9 @@
 import type { Side } from "../backend/wire";
-import { paintTree } from "../focus/canvas/paint";
-import { paintDoubts, paintPatches, paintSelection } from "../gui/canvas/paint";
-import { standingOff } from "../gui/marks";
-import { paintMap, paintPixelGrid } from "../map/paint-map";
 import type { Lens } from "./lens";
 import { paintMarks } from "./paint-marks";
 import { paintOverlay, paintPins } from "./paint-overlay";
 import { clip, paintTiles } from "./paint-tiles";
-import { lapOf, type Picture, type Shown } from "./picture";
+import type { Picture, Shown } from "./picture";
 import { type Source, TileLayer } from "./tile-layer";
 
 type Context = CanvasRenderingContext2D;
@@ -77,9 +73,12 @@ export class Layers {
 
   /** Paints one pane, `width` by `height` device pixels. Returns false if it left a gap. */
   paint(context: Context, lens: Lens, picture: Picture, side: Side, width: number, height: number): boolean {
-    const { after, layout, mix, marks, lift, map, window } = picture;
+    const { after, layout, mix, lift, overlay } = picture;
+    // What begins on one lap can reach into the next.
+    const laps = after?.lap ? lens.laps(after.lap, after.lap / 2) : [lens];
+    const pane = { context, lens, laps, side, picture };
     const whole = paintTiles(context, lens, this.after);
-    if (window && side === "after") paintPatches(context, lens, window.patches);
+    if (side === "after") overlay?.paintIntoTiles?.(pane);
     const paintBefore = (upTo: number, opacity: number): void => {
       context.save();
       clip(context, [{ x: 0, y: 0, width: upTo, height }]);
@@ -96,16 +95,11 @@ export class Layers {
       paintTiles(context, lens, this.beneath);
       this.#paintLoose(context, lens.carrying(lift.by), this.lifted, 0.92);
     }
-    // What begins on one lap can reach into the next.
-    const laps = map ? lens.laps(map.lap, map.lap / 2) : [lens];
-    if (map && after) paintPixelGrid(context, lens, after.scene.bounds.height);
-    if (window && layout === "after") paintDoubts(context, lens, window.doubts);
+    overlay?.paintBelowBoxes?.(pane);
     for (const own of laps) paintOverlay(context, own, picture, side);
-    if (map) paintMap(context, laps, map, side, layout);
-    else if (layout !== "swipe" && layout !== "onion")
-      paintMarks(context, lens, window ? standingOff(marks, lens.zoom) : marks, side, layout === "after");
-    if (picture.tree && side === "after") paintTree(context, lens, picture.tree);
-    if (window) paintSelection(context, lens, window, side);
+    if (overlay?.paintMarks) overlay.paintMarks(pane);
+    else paintMarks(pane, picture.marks);
+    overlay?.paintOnTop?.(pane);
     if (side === "after") for (const own of laps) paintPins(context, own, picture.pins);
     return whole;
   }
@@ -130,6 +124,6 @@ export class Layers {
   }
 }
 
-function sourceOf({ scene }: Shown): Source {
-  return { scene: scene.handle, bounds: scene.bounds, lap: lapOf(scene) };
+function sourceOf({ scene, lap }: Shown): Source {
+  return { scene: scene.handle, bounds: scene.bounds, lap: lap ?? null };
 }

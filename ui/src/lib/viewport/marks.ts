@@ -1,6 +1,7 @@
 import type { Change, ChangeKind, Rect, Thing } from "../backend/wire";
 import { KIND_ORDER } from "../review/kinds";
 import { grown } from "./geometry";
+import type { Ghost } from "./picture";
 import { thingsIn } from "./things";
 
 /** All that a comparison does to one thing. */
@@ -39,7 +40,7 @@ export function hasMoved({ before, after }: ThingMark): boolean {
 }
 
 /** The marks whose old place is now empty. A ghost over another thing would make both unreadable. */
-export function ghostsOf(marks: ThingMark[], things: Thing[]): { thing: string; rect: Rect }[] {
+export function ghostsOf(marks: ThingMark[], things: Thing[]): Ghost[] {
   return marks.flatMap((mark) => {
     const { thing, before, after } = mark;
     if (!before || (after && !hasMoved(mark))) return [];

@@ -1,9 +1,10 @@
-import type { ChangeKind, Point, Rect, Side } from "../backend/wire";
+import type { ChangeKind, Point, Rect } from "../backend/wire";
 import { KINDS } from "../review/kinds";
 import { around, centre, clamp, distance, grown, overlaps } from "./geometry";
 import type { Lens } from "./lens";
 import { hasMoved, type ThingMark } from "./marks";
 import { INK, outline } from "./paint-overlay";
+import type { Pane } from "./picture";
 
 type Context = CanvasRenderingContext2D;
 
@@ -13,13 +14,9 @@ const BADGE = 18;
 const SMALLEST_BADGE = 7;
 
 /** Marks changes in place. With `trails`, old places and the arrows from them are drawn too. */
-export function paintMarks(
-  context: Context,
-  lens: Lens,
-  marks: ThingMark[],
-  side: Side,
-  trails: boolean,
-): void {
+export function paintMarks({ context, lens, side, picture: { layout } }: Pane, marks: ThingMark[]): void {
+  if (layout === "swipe" || layout === "onion") return;
+  const trails = layout === "after";
   const view = grown(lens.view, BADGE / lens.zoom);
   const visible = marks.filter((mark) => overlaps(around([mark.before, mark.after]) ?? view, view));
   if (trails) paintTrails(context, lens, visible.filter(hasMoved));

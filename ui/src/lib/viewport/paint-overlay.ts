@@ -18,7 +18,7 @@ export function paintOverlay(context: Context, lens: Lens, picture: Picture, sid
     outline(context, lens.ratio, grown(lens.rect(rect), Math.round(gap * lens.ratio)), color, style);
   };
   for (const rect of picture.spotlit) ring(rect, 6, "#ffffff", { width: 2, dash: 6 });
-  if (picture.lift && !picture.window) {
+  if (picture.lift && !picture.overlay?.showsSelection) {
     paintLanding(picture.lift, ring);
   } else {
     if (picture.hovered) ring(picture.hovered, 0, "#ffffff55", { width: 1, fill: "#ffffff0d" });

@@ -1,8 +1,5 @@
 import type { Comparison, Point, Rect, SceneInfo, Side, Thing } from "../backend/wire";
-import type { TreePicture } from "../focus/canvas/picture";
-import type { WindowPicture } from "../gui/canvas/picture";
-import type { WindowState } from "../gui/wire";
-import type { MapPicture } from "../map/picture";
+import type { Lens } from "./lens";
 import type { ThingMark } from "./marks";
 
 export interface Shown {
@@ -12,8 +9,8 @@ export interface Shown {
   scene: SceneInfo;
   /** The handle of the scene against which `scene.damage` was taken. */
   against: number | null;
-  /** Of a scripted window: the elements in the state that is drawn. */
-  window?: WindowState;
+  /** The width after which the scene repeats, if it does. */
+  lap?: number;
 }
 
 /** How the two scenes of a comparison share the canvas. `after` is also how a lone scene is shown. */
@@ -41,6 +38,38 @@ export interface Pin {
   isRegion: boolean;
 }
 
+/** A thing that is drawn faintly at its old place. */
+export interface Ghost {
+  thing: string;
+  rect: Rect;
+}
+
+/** One pane of one frame, as it is being painted. */
+export interface Pane {
+  context: CanvasRenderingContext2D;
+  lens: Lens;
+  /** One lens for each repeat of the scene that can reach into the pane. */
+  laps: Lens[];
+  side: Side;
+  picture: Picture;
+}
+
+/** What an area paints over its tiles, from the bottom up. A new one makes a new frame. */
+export interface Overlay {
+  /** Some of it is still on its way. */
+  loading?: boolean;
+  /** It takes the place of the boxes of the selection, the hover and a lift's landing. */
+  showsSelection?: boolean;
+  /** It takes the place of the boxes of what an agent asked to show. */
+  showsSpotlight?: boolean;
+  /** As part of the after's tiles, so that the before can cover it. */
+  paintIntoTiles?(pane: Pane): void;
+  paintBelowBoxes?(pane: Pane): void;
+  /** In place of the usual marks. */
+  paintMarks?(pane: Pane): void;
+  paintOnTop?(pane: Pane): void;
+}
+
 /** All that the canvas shows. */
 export interface Picture {
   after: Shown | null;
@@ -52,7 +81,7 @@ export interface Picture {
   /** From 0 to 1: where the swipe divides, or how much of the before shows in onion skin. */
   mix: number;
   marks: ThingMark[];
-  ghosts: { thing: string; rect: Rect }[];
+  ghosts: Ghost[];
   selected: Record<Side, Rect[]>;
   hovered: Rect | null;
   /** What an agent asked to show. */
@@ -61,11 +90,7 @@ export interface Picture {
   /** The box that is being dragged out. */
   box: Rect | null;
   lift: Lift | null;
-  /** On a map, it takes the place of the boxes of marks, selection and hover. */
-  map: MapPicture | null;
-  /** On a scripted window, it takes the place of the boxes of selection and hover. */
-  window: WindowPicture | null;
-  tree: TreePicture | null;
+  overlay: Overlay | null;
 }
 
 /** One scene, with nothing marked on it. */
@@ -85,13 +110,6 @@ export function plainPicture(after: Shown | null): Picture {
     pins: [],
     box: null,
     lift: null,
-    map: null,
-    window: null,
-    tree: null,
+    overlay: null,
   };
-}
-
-/** The width after which a map repeats. Null for any other scene. */
-export function lapOf({ key, bounds }: SceneInfo): number | null {
-  return key ? bounds.width : null;
 }

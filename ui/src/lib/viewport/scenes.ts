@@ -1,6 +1,4 @@
-import type { Comparison, JsonValue, SceneOptions } from "../backend/wire";
-import { windowIn } from "../gui/ask";
-import { type Draft, hasSteps } from "../gui/scenario";
+import type { Comparison, SceneOptions } from "../backend/wire";
 import type { Mod } from "../mod/mod.svelte";
 import type { Shown } from "./picture";
 
@@ -15,33 +13,30 @@ export interface Scenes {
 export interface SceneQuestion {
   view: string;
   options: SceneOptions;
-  /** For a scripted window. */
-  scenario?: Draft;
   comparison: Comparison | null;
 }
 
 /** `shown` is on the canvas now: only the tiles in which the new scene differs from it are fetched. */
 export async function fetchScenes(
   workspace: Mod,
-  { view, options, scenario, comparison }: SceneQuestion,
+  { view, options, comparison }: SceneQuestion,
   shown: Shown | undefined,
 ): Promise<Scenes> {
-  const build = async (snapshot: number | null, base: Shown | undefined): Promise<Shown> => {
+  const manner = workspace.areaOf(view).canvas;
+  const build = (snapshot: number | null, base: Shown | undefined): Promise<Shown> => {
     const previous = base?.view === view ? base.scene.handle : null;
-    const otherwise = base === shown ? undefined : base?.window?.scenario;
-    const posed = scenario && windowIn(workspace, { snapshot, view }, scenario, otherwise);
-    const drawn = (scenario && hasSteps(scenario) ? (await posed)?.scenario : scenario) as
-      JsonValue | undefined;
-    const [scene, window] = await Promise.all([
-      workspace.call("scene", {
-        snapshot,
+    const fetch = async (options: SceneOptions): Promise<Shown> => {
+      const scene = await workspace.call("scene", { snapshot, view, options, previous });
+      return {
         view,
-        options: { ...options, scenario: drawn ?? options.scenario },
-        previous,
-      }),
-      posed,
-    ]);
-    return { view, snapshot, scene, against: previous, window };
+        snapshot,
+        scene,
+        against: previous,
+        lap: manner?.wraps ? scene.bounds.width : undefined,
+      };
+    };
+    const after = base === shown ? undefined : base;
+    return manner?.fetchSide?.({ source: { snapshot, view }, options, after, fetch }) ?? fetch(options);
   };
   const buildIfThere = (snapshot: number, base: Shown | undefined): Promise<Shown | null> =>
     build(snapshot, base).catch(async (error: unknown) => {

@@ -1,26 +1,25 @@
 import { untrack } from "svelte";
 import { isExpired, messageOf } from "../backend/backend";
 import type { Point, Rect, Side, Thing, ViewSummary } from "../backend/wire";
-import { isTreeView } from "../focus/ask";
-import { placedIn } from "../gui/marks";
-import { finest } from "../map/things";
 import { ticked } from "../review/changes";
 import { preferences } from "../state/preferences.svelte";
 import { Resource, WAIT } from "../state/resource.svelte";
 import { attempt } from "../state/toasts.svelte";
 import type { Mod } from "../mod/mod.svelte";
 import { Camera, type Pose } from "./camera";
-import { filling, introducing, opening, showing, withoutWaste } from "./framing";
+import { USUAL_FRAMING } from "./framing";
 import { around, encloses } from "./geometry";
 import { aroundWrapped } from "./laps";
+import type { Manner } from "./manner";
 import { marksIn, type ThingMark } from "./marks";
-import { lapOf, type Lift } from "./picture";
+import type { Lift } from "./picture";
 import { fetchScenes, type SceneQuestion, type Scenes } from "./scenes";
 import { byId, withFollowers } from "./things";
 
 /** An expired scene is asked for again, but not more often than this. */
 const RENEWAL_MS = 2000;
 const PANE_MARGIN = 16;
+const USUAL_MANNER: Manner = {};
 
 /** Which view is on the canvas, where the camera is sent, and what the person has picked there. */
 export class Stage {
@@ -34,8 +33,6 @@ export class Stage {
   box = $state.raw<Rect | null>(null);
   lift = $state.raw<Lift | null>(null);
   variant = $state<string | null>(null);
-  /** What is laid over a map. Null for the usual. */
-  overlays = $state.raw<string[] | null>(null);
 
   readonly #workspace: Mod;
   #chosen = $state<string | null>(null);
@@ -45,6 +42,7 @@ export class Stage {
   /** What to do with the camera once the scene that was asked for is there. */
   #errand = $state.raw<(() => Pose | null) | null>(null);
   #cameraView: string | null = null;
+  #framing = USUAL_FRAMING;
   /** The zoom that splitting the canvas took away, to give it back. */
   #split: { from: number; to: number } | null = null;
   readonly #poses: Record<string, Pose> = {};
@@ -84,8 +82,12 @@ export class Stage {
   });
 
   readonly error: string | null = $derived(this.scenes.error ?? this.#tileError);
-  /** The width after which the scene repeats. Only a map has one. */
-  readonly lap: number | null = $derived(this.scenes.value && lapOf(this.scenes.value.after.scene));
+  /** Of the scene that is drawn, which may lag behind the view. */
+  readonly manner: Manner = $derived.by(
+    () => this.#workspace.areaOf(this.scenes.value?.after.view).canvas ?? USUAL_MANNER,
+  );
+  /** The width after which the scene repeats, if it does. */
+  readonly lap: number | null = $derived(this.scenes.value?.after.lap ?? null);
   readonly things: Record<Side, Map<string, Thing>> = $derived({
     after: byId(this.scenes.value?.after.scene.things ?? []),
     before: byId(this.scenes.value?.before?.scene.things ?? []),
@@ -94,7 +96,7 @@ export class Stage {
   readonly marks: ThingMark[] = $derived.by(() => {
     const scenes = this.scenes.value;
     const marks = scenes?.comparison ? marksIn(scenes.after.view, ticked(scenes.comparison)) : [];
-    return scenes?.after.window ? placedIn(marks, this.things) : marks;
+    return this.manner.placeMarks?.(marks) ?? marks;
   });
 
   readonly findings = new Resource({
@@ -129,7 +131,7 @@ export class Stage {
       this.selection = this.spotlit = this.#revealed = [];
       this.variant = this.hovered = this.lift = this.#errand = null;
     }
-    this.#workspace.gui.cover = null;
+    for (const area of this.#workspace.areas) area.uncover?.();
     this.#chosen = preferences.views[this.#workspace.info.root] = view;
   }
 
@@ -168,23 +170,23 @@ export class Stage {
   /** Brings a place of the view on show into sight. */
   lookAt(rect: Rect): void {
     this.camera.claim();
-    this.#errand = () => showing(this.camera, rect);
+    this.#errand = () => this.#framing.showing(this.camera, rect);
   }
 
   /** Shows the whole of the scene that is on its way, which lies elsewhere than this one. */
   refit(): void {
-    this.#errand = () => filling(this.camera, null);
+    this.#errand = () => this.#framing.filling(this.camera, null);
   }
 
-  /** For another state of a window: its changes come into sight, and if all of it was in sight, that stays so. */
+  /** For another state of the view: its changes come into sight, and if all of it was in sight, that stays so. */
   keepInSight(): void {
     const { camera } = this;
     const holdsAll = (): boolean => encloses(camera.visible(camera.target), camera.bounds);
     const wasWhole = holdsAll();
     this.#errand = () => {
-      if (wasWhole) return holdsAll() ? null : filling(camera, null);
+      if (wasWhole) return holdsAll() ? null : this.#framing.filling(camera, null);
       const rect = this.#aroundChanges();
-      return rect && showing(camera, rect);
+      return rect && this.#framing.showing(camera, rect);
     };
   }
 
@@ -200,10 +202,11 @@ export class Stage {
     if (!view) return;
     this.view = view;
     this.selection = [];
-    this.#workspace.gui.introduce(view);
+    for (const area of this.#workspace.areas) area.introduce?.(view);
     this.#errand = () => {
       const rect = this.#aroundChanges();
-      return rect && introducing(this.camera, rect);
+      if (!rect) return null;
+      return this.#framing.introducing?.(this.camera, rect) ?? this.#framing.showing(this.camera, rect);
     };
   }
 
@@ -213,10 +216,10 @@ export class Stage {
       ? null
       : (this.around(this.selected.map(({ rect }) => rect)) ?? this.#aroundChanges());
     this.camera.claim();
-    this.camera.fly(filling(this.camera, part));
+    this.camera.fly(this.#framing.filling(this.camera, part));
   }
 
-  /** The smallest rectangle that holds all of `rects`, across a map's seam if that is shorter. */
+  /** The smallest rectangle that holds all of `rects`, across the scene's seam if that is shorter. */
   around(rects: (Rect | null | undefined)[]): Rect | null {
     // A thing that has no pixels has no place.
     return aroundWrapped(
@@ -234,11 +237,11 @@ export class Stage {
     if (!rect) return;
     const pose = camera.fitting(rect, zoom, PANE_MARGIN);
     this.#split = { from: zoom, to: pose.zoom };
-    camera.jump(camera.isSnug ? withoutWaste(camera, pose, camera.bounds) : pose);
+    camera.jump(this.#framing.inPane?.(camera, pose) ?? pose);
   }
 
   pickUp(leader: Thing): void {
-    if (!this.#workspace.trees.view || !this.selection.includes(leader.id)) this.selection = [leader.id];
+    if (!this.manner.liftsSelection || !this.selection.includes(leader.id)) this.selection = [leader.id];
     const held = this.selected;
     const things = withFollowers([...this.things.after.values()], held);
     this.lift = { leader, held, things, by: { x: 0, y: 0 }, snapped: { x: 0, y: 0 }, state: "held" };
@@ -249,7 +252,7 @@ export class Stage {
     if (!lift || !view || (by.x === 0 && by.y === 0)) return void (this.lift = null);
     const dropped = (this.lift = { ...lift, by, snapped: by, state: "dropped" });
     const written = await attempt(async () => {
-      if (isTreeView(view)) return this.#workspace.trees.moving.write(dropped, view);
+      if (this.manner.writeMove) return this.manner.writeMove(dropped, view);
       const entry = await this.#workspace.call("dropThing", { view, thing: lift.leader.id, by });
       this.#workspace.announce(`Moved ${lift.leader.label}`, entry);
     });
@@ -268,10 +271,10 @@ export class Stage {
   #send(view: string, ids: string[], places: (Rect | null)[]): void {
     this.view = view;
     if (ids.some((id) => this.thing(id)?.covered !== false)) this.#revealed = ids;
-    this.#workspace.gui.preview.reveal(view, ids);
+    this.#workspace.areaOf(view).reveal?.(view, ids);
     this.#errand = () => {
       const rect = this.around([...places, ...ids.map((id) => this.thing(id)?.rect)]);
-      return rect && showing(this.camera, rect);
+      return rect && this.#framing.showing(this.camera, rect);
     };
   }
 
@@ -280,7 +283,8 @@ export class Stage {
   }
 
   #changedPlaces(): (Rect | null)[] {
-    return (this.lap ? finest(this.marks) : this.marks).flatMap(({ before, after }) => [before, after]);
+    const marks = this.manner.framedMarks?.(this.marks) ?? this.marks;
+    return marks.flatMap(({ before, after }) => [before, after]);
   }
 
   #question(): SceneQuestion | null | typeof WAIT {
@@ -299,11 +303,12 @@ export class Stage {
     const arriving = after.view !== this.#cameraView;
     camera.bounds = around([after.scene.bounds, before?.scene.bounds]) ?? camera.bounds;
     camera.lap = this.lap;
-    camera.isSnug = !!after.window;
+    this.#framing = this.manner.framing ?? USUAL_FRAMING;
+    camera.limits = this.#framing.limits;
     if (arriving) {
       if (this.#cameraView) this.#poses[this.#cameraView] = camera.target;
       this.#cameraView = after.view;
-      camera.jump(this.#poses[after.view] ?? opening(camera, after.scene));
+      camera.jump(this.#poses[after.view] ?? this.#framing.opening(camera, after.scene));
     }
     const pose = this.#errand?.();
     this.#errand = null;

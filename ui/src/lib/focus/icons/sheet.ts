@@ -2,7 +2,7 @@
 import { untrack } from "svelte";
 import type { Attachment } from "svelte/attachments";
 import type { Rect } from "../../backend/wire";
-import { patchOf, sideScene } from "../../gui/pixels";
+import { patchOf, sideScene } from "../../viewport/pixels";
 import type { Mod } from "../../mod/mod.svelte";
 import { attempt } from "../../state/toasts.svelte";
 

@@ -7,7 +7,7 @@ import { devicePixelRatio } from "svelte/reactivity/window";
 import type { Mod } from "../../mod/mod.svelte";
 import { overlaps } from "../../viewport/geometry";
 import type { Shown } from "../../viewport/picture";
-import type { Patch } from "../pixels";
+import type { Patch } from "../../viewport/pixels";
 import type { Preview } from "../preview.svelte";
 import { differenceOf } from "./difference";
 import { Recording } from "./recording";

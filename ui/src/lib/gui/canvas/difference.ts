@@ -2,7 +2,7 @@ import type { Mod } from "../../mod/mod.svelte";
 import { around, grown, intersection } from "../../viewport/geometry";
 import type { Shown } from "../../viewport/picture";
 import { areaOf } from "../elements";
-import { type Patch, patchOf, sideScene } from "../pixels";
+import { type Patch, patchOf, sideScene } from "../../viewport/pixels";
 import type { Draft } from "../scenario";
 
 const MOST_PIXELS = 1_500_000;

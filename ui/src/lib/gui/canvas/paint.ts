@@ -3,7 +3,7 @@ import { clamp, grown, overlaps } from "../../viewport/geometry";
 import type { Lens } from "../../viewport/lens";
 import { ACCENT, INK, PIN_FILL } from "../../viewport/paint-overlay";
 import { DOUBTS } from "../fidelity";
-import type { Patch } from "../pixels";
+import type { Patch } from "../../viewport/pixels";
 import type { DoubtMark, WindowPicture } from "./picture";
 
 type Context = CanvasRenderingContext2D;

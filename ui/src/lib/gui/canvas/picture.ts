@@ -1,6 +1,6 @@
 import type { Point, Rect, Side } from "../../backend/wire";
 import type { Doubt } from "../fidelity";
-import type { Patch } from "../pixels";
+import type { Patch } from "../../viewport/pixels";
 
 /** What the page draws over a window's tiles. */
 export interface WindowPicture {

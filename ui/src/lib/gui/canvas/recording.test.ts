@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Patch } from "../pixels";
+import type { Patch } from "../../viewport/pixels";
 import { Recording } from "./recording";
 
 /** At one frame a second. Zero is the still, and the last print lasts for ever. */

@@ -1,4 +1,4 @@
-import type { Patch } from "../pixels";
+import type { Patch } from "../../viewport/pixels";
 
 const MOST_FRAMES = 300;
 const MOST_PIXELS = 40_000_000;

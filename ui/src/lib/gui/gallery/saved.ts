@@ -1,6 +1,6 @@
 import type { SavedScenario } from "../../backend/wire";
 import type { Mod } from "../../mod/mod.svelte";
-import { sideScene } from "../pixels";
+import { sideScene } from "../../viewport/pixels";
 import type { Draft } from "../scenario";
 import type { Entries, Entry, Sides } from "./exhibits";
 

@@ -1,7 +1,7 @@
 import type { Rect, SceneInfo, Side } from "../../backend/wire";
 import type { Mod } from "../../mod/mod.svelte";
 import { around } from "../../viewport/geometry";
-import { patchOf, sideScene } from "../pixels";
+import { patchOf, sideScene } from "../../viewport/pixels";
 import type { Draft } from "../scenario";
 
 /** In device pixels. One size serves the filmstrip and the cards, so that each state is drawn once. */

@@ -3,7 +3,7 @@ import type { Point, Run } from "../../backend/wire";
 import type { Mod } from "../../mod/mod.svelte";
 import { Resource } from "../../state/resource.svelte";
 import { differenceOf } from "../canvas/difference";
-import type { Patch } from "../pixels";
+import type { Patch } from "../../viewport/pixels";
 import type { Preview } from "../preview.svelte";
 import type { ElementState } from "../wire";
 

@@ -1,9 +1,8 @@
-/** Pictures of a window beside those on the canvas: thumbnails, frames of an animation, a hovered button. */
+/** Pictures of a view beside those on the canvas, such as thumbnails, icons and frames of an animation. */
 import { backend } from "../backend";
 import type { JsonValue, Rect, SceneInfo } from "../backend/wire";
 import type { Mod } from "../mod/mod.svelte";
-import type { Source } from "./ask";
-import type { Draft } from "./scenario";
+import type { Shown } from "./picture";
 
 export interface Patch {
   /** In the scene. */
@@ -15,8 +14,8 @@ export interface Patch {
 
 export async function sideScene(
   mod: Mod,
-  { snapshot, view }: Source,
-  scenario: Draft | JsonValue,
+  { snapshot, view }: Pick<Shown, "snapshot" | "view">,
+  scenario: JsonValue,
   variant: string | null,
   previous: number | null,
 ): Promise<SceneInfo> {
