@@ -23,7 +23,7 @@ export async function openMap(t, { withTrees = false, prepare, ...settings } = {
   await room.settled();
   const socket = await support.pageSocket(box, room.server.uiUrl);
   const options = { variant: null, reveal: [] };
-  const { bounds } = await socket.about("scene", {
+  const { bounds, things } = await socket.about("scene", {
     snapshot: null,
     view: "map:world",
     options,
@@ -53,6 +53,11 @@ export async function openMap(t, { withTrees = false, prepare, ...settings } = {
     record,
     onCanvas,
     middleOf,
+    /** The middle of a thing's box, on the map. */
+    centreOf(id) {
+      const { x, y, width, height } = things.find((thing) => thing.id === id).rect;
+      return { x: x + width / 2, y: y + height / 2 };
+    },
     card: page.getByRole("form", { name: "Edit under way" }),
     read: (path) => readFileSync(join(box.mod, path), "utf8"),
     clickOn: async (province, modifiers = []) =>

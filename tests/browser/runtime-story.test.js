@@ -76,6 +76,7 @@ test("a request fails, is traced, patched and replayed, and no other request is 
 
   await room.approvable();
   await region("Source diff").getByText("toUpperCase").waitFor();
+  assert.equal(await button(/in your editor/).count(), 0, "a handler is not a file");
   const stakes = region("What it touches");
   for (const fact of [shop.address, String(shop.pid), "main.js", "It can be undone."])
     await stakes.getByText(fact).first().waitFor();

@@ -121,3 +121,19 @@ test("the views of an area that the page does not know work on the generic canva
   await room.toast("Written");
   assert.deepEqual(room.changedFiles(), []);
 });
+
+test("a proposal without a reason says where it lies, and its new file is not offered to the editor", async (t) => {
+  const room = await openRoom(t);
+  const agent = await room.agent();
+  await agent.propose(undefined, [moveBroker(9, 8)]);
+  await room.panel.getByRole("heading", { name: "Moved 1 in Meridia" }).waitFor();
+  await room.inbox.getByText("no reason given").waitFor();
+
+  await agent.call("hoi4_source_edit", {
+    edits: [{ op: "create", path: "events/new.txt", text: "add_namespace = new\n" }],
+  });
+  await room.button("Source").click();
+  await room.button(/events\/new\.txt$/).waitFor();
+  await room.button(`Open ${TREE_FILE} in your editor`).waitFor();
+  assert.equal(await room.button("Open events/new.txt in your editor").count(), 0);
+});

@@ -45,7 +45,7 @@
 </script>
 
 <Dialog bind:this={dialog} title="Open a folder">
-  <p class="muted">That of a mod, a wiki or a Node project.</p>
+  <p class="muted">Choose the folder of a mod, a wiki or a Node project.</p>
   <form class="inline" {onsubmit}>
     <input
       bind:this={field}

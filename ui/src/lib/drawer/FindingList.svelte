@@ -2,7 +2,7 @@
   import Callout from "../parts/Callout.svelte";
   import Empty from "../parts/Empty.svelte";
   import { GRAVITIES } from "../parts/findings";
-  import { CircleCheck } from "../parts/icons";
+  import { CircleCheck, Search } from "../parts/icons";
   import Progress from "../parts/Progress.svelte";
   import { useWorkspace } from "../state/workspace.svelte";
   import FindingGroup from "./FindingGroup.svelte";
@@ -14,7 +14,12 @@
 {#if findings?.error}
   <Callout tone="bad">{findings.error}</Callout>
 {:else if !findings?.value}
-  {#if findings?.loading}<Progress label="Checking" />{/if}
+  {#if findings?.loading || presenter.loading}<Progress label="Checking" />{:else}<Empty
+      icon={Search}
+      title="Nothing to check"
+    >
+      Findings are listed for what is on show.
+    </Empty>{/if}
 {:else if tour.all.length === 0}
   <Empty icon={CircleCheck} title="No findings">The checks found nothing wrong in this view.</Empty>
 {:else}

@@ -20,16 +20,16 @@
   {#if workspace.area.legend}<p class="muted small">{workspace.area.legend}</p>{/if}
   <Notices />
   <Invitation>Its edits appear here as proposals, for you to look at, comment on and approve.</Invitation>
-  <Hints
-    hints={[
-      { to: "Inspect", how: "Click" },
-      ...(workspace.area.hints ?? []),
-      { to: "Select several", chord: "shift", how: "and click or drag" },
-      { to: "Pan and zoom", how: "Drag the ground, scroll" },
-      { to: "Find", chord: "/" },
-      { to: "All commands", chord: "mod+k" },
-    ]}
-  />
+  {#if stage.view && !stage.error}<Hints
+      hints={[
+        { to: "Inspect", how: "Click" },
+        ...(workspace.area.hints ?? []),
+        { to: "Select several", chord: "shift", how: "and click or drag" },
+        { to: "Pan and zoom", how: "Drag the ground, scroll" },
+        { to: "Find", chord: "/" },
+        { to: "All commands", chord: "mod+k" },
+      ]}
+    />{/if}
 </div>
 
 <style>

@@ -3,6 +3,7 @@
   import CommandButton from "../commands/CommandButton.svelte";
   import { bySeverity } from "../parts/findings";
   import FindingRow from "../parts/FindingRow.svelte";
+  import Identifier from "../parts/Identifier.svelte";
   import Paged from "../parts/Paged.svelte";
   import PlaceLink from "../parts/PlaceLink.svelte";
   import Tokens from "../source/Tokens.svelte";
@@ -43,7 +44,10 @@
       {#if review.proposal}<CommandButton id="comment" />{/if}
       <CommandButton id="openInEditor" />
     </div>
-    <p class="muted small prose">{inspection.kind} · <code>{inspection.id}</code></p>
+    <p class="muted small identity">
+      {inspection.kind}
+      {#if inspection.id !== inspection.title}· <code><Identifier text={inspection.id} /></code>{/if}
+    </p>
   </header>
 
   <Actions />
@@ -74,7 +78,9 @@
                 ?.text === COMMA
                 ? ","
                 : ""}
-            </span>{:else}{text === COMMA && parts[index - 1]?.thing ? " " : text}{/if}{/each}
+            </span>{:else}<Identifier
+              text={text === COMMA && parts[index - 1]?.thing ? " " : text}
+            />{/if}{/each}
       </dd>
     {/each}
   </dl>
@@ -128,6 +134,10 @@
 
   h2 {
     font-size: 15px;
+  }
+
+  .identity {
+    overflow-wrap: anywhere;
   }
 
   h3.grow {

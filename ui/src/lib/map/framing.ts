@@ -10,6 +10,8 @@ const CLOSE = 8;
 const CLOSEST = 16;
 /** In CSS pixels. It keeps what is framed clear of the controls on the canvas. */
 const MARGIN = 96;
+/** In CSS pixels. Changes can lie in any corner of their box, so it also stays clear of the legend and the minimap. */
+const INSETS = { left: 48, top: 64, right: 188, bottom: 188 };
 /** In CSS pixels. A place that is smaller is not in plain sight. */
 const SMALLEST = 96;
 
@@ -19,8 +21,7 @@ export const MAP_FRAMING: Framing = {
   opening,
   filling,
   showing: (camera, rect) => showing(camera, camera.closest(rect)),
-  // Changes take the whole view, since they are small beside the world.
-  introducing: (camera, rect) => filling(camera, rect, CLOSE),
+  introducing,
 };
 
 function opening(camera: Camera, { bounds }: SceneInfo): Pose {
@@ -28,10 +29,26 @@ function opening(camera: Camera, { bounds }: SceneInfo): Pose {
   return { ...world, x: centre(bounds).x - camera.visible(world).width / 2 };
 }
 
-function filling(camera: Camera, rect: Rect | null, closest = CLOSEST): Pose {
-  const world = camera.fitting(camera.bounds, closest, 0);
+function filling(camera: Camera, rect: Rect | null): Pose {
+  const world = camera.fitting(camera.bounds, CLOSEST, 0);
   if (!rect) return world;
-  return camera.centredOn(centre(rect), Math.max(camera.fitting(rect, closest, MARGIN).zoom, world.zoom));
+  return camera.centredOn(centre(rect), Math.max(camera.fitting(rect, CLOSEST, MARGIN).zoom, world.zoom));
+}
+
+/** Changes take the whole view, since they are small beside the world. */
+function introducing(camera: Camera, rect: Rect): Pose {
+  const world = camera.fitting(camera.bounds, CLOSE, 0);
+  const { left, top, right, bottom } = INSETS;
+  const clear = camera.fitting(rect, CLOSE, { x: (left + right) / 2, y: (top + bottom) / 2 });
+  if (clear.zoom <= world.zoom) return camera.centredOn(centre(rect), world.zoom);
+  // A small canvas has less room to spare than the insets ask for.
+  const { width, height } = camera.visible(clear);
+  const shift = (wanted: number, spare: number): number => Math.min(wanted / clear.zoom, spare) / 2;
+  return {
+    x: clear.x + shift(right - left, width - rect.width),
+    y: clear.y + shift(bottom - top, height - rect.height),
+    zoom: clear.zoom,
+  };
 }
 
 function showing(camera: Camera, rect: Rect): Pose | null {

@@ -6,12 +6,11 @@
   const { variantName = "Variant", Tools } = $derived(workspace.area);
   const scene = $derived(stage.scenes.value?.after.scene);
   const variants = $derived(scene?.variants ?? []);
-  const titleOf = (view: string): string => stage.views.find(({ id }) => id === view)?.title ?? view;
   const choices = $derived(new Set([...review.views, ...(stage.view ? [stage.view] : [])]));
 </script>
 
 <h1 class={["truncate", { "visually-hidden": choices.size > 1 }]}>
-  {workspace.cover?.title ?? (stage.view ? titleOf(stage.view) : workspace.info.name)}
+  {workspace.cover?.title ?? (stage.view ? stage.titleOf(stage.view) : workspace.info.name)}
 </h1>
 {#if choices.size > 1}
   <select
@@ -19,10 +18,10 @@
     aria-label="Changed view"
     bind:value={() => stage.view ?? "", (view) => stage.introduce([view])}
   >
-    {#each choices as view (view)}<option value={view}>{titleOf(view)}</option>{/each}
+    {#each choices as view (view)}<option value={view}>{stage.titleOf(view)}</option>{/each}
   </select>
 {/if}
-{#if scene && !workspace.cover}
+{#if scene && !workspace.cover && review.mode !== "source"}
   <div class={["inline options", { spare: review.target }]}>
     {#if variantName && variants.length > 1}
       <select

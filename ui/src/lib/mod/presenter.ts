@@ -1,4 +1,5 @@
 import type { Choice } from "../commands/choices";
+import { fileName } from "../parts/words";
 import { viewsOf } from "../review/changes";
 import type { Presenter } from "../state/presenter";
 import { thingChoices, viewChoices } from "./choices";
@@ -54,6 +55,8 @@ export function modPresenter(mod: Mod): Presenter {
       if (!areas.some((area) => area.stepOut?.())) stage.select([]);
     },
     introduce: (comparison) => stage.introduce(viewsOf(comparison)),
+    placesOf: ({ views, files }) =>
+      views.length > 0 ? views.map((view) => stage.titleOf(view)) : files.map(({ path }) => fileName(path)),
     depicts: ({ marks }) => marks.length > 0,
     spotlight: (view, things) => stage.spotlight(view, things),
     labelOf: (thing) => stage.thing(thing)?.label ?? thing,

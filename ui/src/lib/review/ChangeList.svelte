@@ -11,12 +11,14 @@
 
   /** A longer list shows only the start of each group, so that every group is in sight. */
   const SHORT_LIST = 24;
+  const ROWS_IN_SIGHT = 12;
   const OUTLINE_FROM = 2;
 
   const { review, tour } = useWorkspace();
   const { comparison } = $derived(review);
   const leftOut = $derived(new Set(comparison?.leftOut));
   const isLong = $derived((comparison?.changes.length ?? 0) > SHORT_LIST);
+  const share = $derived(Math.max(3, Math.floor(ROWS_IN_SIGHT / review.groups.length)));
   const error = $derived(review.detail.error ?? review.compared.error);
   const isMinor = ({ severity }: Finding): boolean => severity === "info";
   const added = $derived(tour.wanted(comparison?.addedFindings ?? []));
@@ -47,7 +49,7 @@
   {#if comparison}
     {@render findings("New findings", bySeverity(added.filter((finding) => !isMinor(finding))), false)}
     {#each review.groups as group (group.name)}
-      <ChangeGroup {group} {leftOut} first={isLong ? 3 : SHORT_LIST} />
+      <ChangeGroup {group} {leftOut} first={isLong ? share : SHORT_LIST} />
     {:else}
       <Empty icon={Diff} title="No changes to list">
         {comparison.files.length > 0

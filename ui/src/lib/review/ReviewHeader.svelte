@@ -1,16 +1,17 @@
 <script lang="ts">
   import { Bot, GitCommitHorizontal, History, FilePen, User, X } from "../parts/icons";
-  import { moment } from "../parts/words";
+  import { listed, moment } from "../parts/words";
   import { useWorkspace } from "../state/workspace.svelte";
   import ProposalNotices from "./ProposalNotices.svelte";
   import type { Target } from "./review.svelte";
+  import { isUnexplained, titleOf } from "./status";
   import StatusTag from "./StatusTag.svelte";
 
   /** A reason of more characters than this is set as prose, and folded. */
   const LONG_TITLE = 130;
 
   const { target }: { target: Target } = $props();
-  const { review, wording } = useWorkspace();
+  const { review, wording, presenter } = useWorkspace();
 
   const OTHERS = {
     history: { Icon: History, label: wording.written, tone: "good" },
@@ -21,7 +22,12 @@
 
   const revisions = $derived(review.detail.value?.revisions ?? []);
   const reason = $derived(revisions.find(({ number }) => number === review.revision)?.reason);
-  const title = $derived(target.kind === "proposal" ? review.proposal?.title : target.title);
+  const hasNoReason = $derived(!!review.proposal && isUnexplained(review.proposal));
+  const title = $derived.by(() => {
+    if (target.kind !== "proposal") return target.title;
+    const places = hasNoReason && review.comparison ? (presenter.placesOf?.(review.comparison) ?? []) : [];
+    return review.proposal && titleOf(review.proposal) + (places.length > 0 ? ` in ${listed(places)}` : "");
+  });
   const isLong = $derived((title?.length ?? 0) > LONG_TITLE);
   let folded = $state(true);
 </script>
@@ -71,6 +77,7 @@
       </select>
     {/if}
     {#if reason && reason !== title}<p class="prose muted small">{reason}</p>{/if}
+    {#if hasNoReason && !reason}<p class="muted small">No reason was given.</p>{/if}
     {#if review.detail.value}<ProposalNotices detail={review.detail.value} />{/if}
   </div>
 </header>

@@ -1,4 +1,5 @@
 import type { ProposalStatus, ProposalSummary } from "../backend/wire";
+import { capitalised } from "../parts/words";
 
 export interface Badge {
   label: string;
@@ -20,6 +21,15 @@ export function badgeOf({ status, onTrial, undone }: ProposalSummary): Badge {
   if (undone && (status === "approved" || status === "partly_approved"))
     return { label: "Undone", tone: "plain" };
   return onTrial ? { label: "On trial", tone: "accent" } : BADGES[status];
+}
+
+/** Without a reason, its title only repeats what it does. */
+export function isUnexplained({ title, summary }: ProposalSummary): boolean {
+  return title === summary;
+}
+
+export function titleOf(proposal: ProposalSummary): string {
+  return isUnexplained(proposal) ? capitalised(proposal.summary) : proposal.title;
 }
 
 /** The next move is the person's. */

@@ -1,5 +1,6 @@
 import { underCeiling } from "../mod/policies";
 import * as icons from "../parts/icons";
+import { fileName } from "../parts/words";
 import type { Presenter } from "../state/presenter";
 import type { Runtime } from "./runtime.svelte";
 
@@ -33,6 +34,8 @@ export function runtimePresenter(runtime: Runtime): Presenter {
     clearSelection: () => tree.select(null),
     introduce: () => review.setMode("source"),
     depicts: () => false,
+    // A module has its whole path. A handler or an expression has only a name that is made up for it.
+    isFile: (path) => fileName(path) !== path,
     showChange: ({ marks }) => tree.reveal(marks.map(({ thing }) => thing)),
     labelOf: (thing) => thing,
     anchorOfSelection: () => null,

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ProposalSummary } from "../backend/wire";
   import { ChevronDown, ChevronRight, MessageSquare } from "../parts/icons";
-  import { isOpen, isWaiting } from "../review/status";
+  import { isOpen, isUnexplained, isWaiting, titleOf } from "../review/status";
   import StatusTag from "../review/StatusTag.svelte";
   import { useWorkspace } from "../state/workspace.svelte";
 
@@ -14,7 +14,7 @@
 </script>
 
 {#snippet item(proposal: ProposalSummary)}
-  {const { id, title, author, summary, status, onTrial, commentCount } = $derived(proposal)}
+  {const { id, author, summary, status, onTrial, commentCount } = $derived(proposal)}
   <li>
     <button
       class="row item"
@@ -22,13 +22,15 @@
       onclick={() => review.open({ kind: "proposal", id })}
     >
       <span class="inline">
-        <span class="grow title">{title}</span>
+        <span class="grow title">{titleOf(proposal)}</span>
         {#if isOpen(proposal) && proposal.seenRevision < proposal.revision}
           <span class="dot unseen" role="img" aria-label="Not seen yet"></span>
         {/if}
       </span>
       <span class="inline muted small">
-        <span class="grow truncate">{author.name} · {summary}</span>
+        <span class="grow truncate">
+          {author.name} · {isUnexplained(proposal) ? "no reason given" : summary}
+        </span>
         {#if commentCount > 0}<span class="comments">
             <MessageSquare aria-label="Comments" role="img" />{commentCount}
           </span>{/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { type Snippet, untrack } from "svelte";
-  import type { Comparison } from "../backend/wire";
+  import type { ChangedFile, Comparison } from "../backend/wire";
   import Callout from "../parts/Callout.svelte";
   import Empty from "../parts/Empty.svelte";
   import { ChevronDown, ChevronRight, Code, SquareArrowOutUpRight } from "../parts/icons";
@@ -40,13 +40,20 @@
     const frame = requestAnimationFrame(() => untrack(() => review.markDrawn(shown)));
     return () => cancelAnimationFrame(frame);
   });
+
+  function isOnDisk({ path, kind }: ChangedFile): boolean {
+    if (workspace.presenter.isFile?.(path) === false) return false;
+    if (review.undecided) return kind !== "added";
+    return kind !== "removed" || review.target?.kind === "draft";
+  }
 </script>
 
 <section class="source" aria-label="Source diff">
   {#if diffs.loading}<Progress label="Reading the diff" />{/if}
   <div class="scroll files">
     {#if diffs.error}<Callout tone="bad">{diffs.error}</Callout>{/if}
-    {#each comparison.files as { path, kind, addedLines, removedLines } (path)}
+    {#each comparison.files as file (file.path)}
+      {const { path, kind, addedLines, removedLines } = $derived(file)}
       {const isOpen = $derived(open.includes(path))}
       {const diff = $derived(isOpen ? diffs.value?.find((diff) => diff.path === path) : undefined)}
       {const firstLine = $derived(diff?.hunks[0]?.find((line) => line.new !== null)?.new ?? 1)}
@@ -61,15 +68,15 @@
             <span class="mono plus">+{addedLines}</span>
             <span class="mono minus">−{removedLines}</span>
           {/if}
-          <button
-            class="button quiet square"
-            aria-label="Open {path} in your editor"
-            title="Open in editor"
-            onclick={() =>
-              workspace.openInEditor(path, review.place?.path === path ? review.place.line : firstLine)}
-          >
-            <SquareArrowOutUpRight />
-          </button>
+          {#if isOnDisk(file)}<button
+              class="button quiet square"
+              aria-label="Open {path} in your editor"
+              title="Open in editor"
+              onclick={() =>
+                workspace.openInEditor(path, review.place?.path === path ? review.place.line : firstLine)}
+            >
+              <SquareArrowOutUpRight />
+            </button>{/if}
         </header>
         {#if diff?.binary && binary}
           {@render binary(comparison, path)}
@@ -116,6 +123,10 @@
 
   header > button {
     height: var(--control);
+  }
+
+  .minus:last-child {
+    margin-right: var(--s2);
   }
 
   .plus {

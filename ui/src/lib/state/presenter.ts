@@ -32,7 +32,11 @@ export interface Presenter {
   clearSelection(): void;
   /** Goes to the changes of a comparison that has just been opened. */
   introduce(comparison: Comparison): void;
+  /** The names of what it changes, for a proposal that has no title. */
+  placesOf?(comparison: Comparison): string[];
   depicts(change: Change): boolean;
+  /** Absent if every path of a diff names a file. */
+  isFile?(path: string): boolean;
   showChange(change: Change): void;
   showAnchor(anchor: Anchor): void;
   /** Points at something for an agent. */

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Change } from "../backend/wire";
   import CommandButton from "../commands/CommandButton.svelte";
   import { ChevronsLeftRight } from "../parts/icons";
   import { counted } from "../parts/words";
@@ -24,6 +25,7 @@
       ? changes.filter(({ marks }) => !marks.some(({ thing }) => marked.has(thing)))
       : [];
   });
+  const undrawn = $derived(comparison ? ticked(comparison).filter(({ marks }) => marks.length === 0) : []);
   const legend = $derived(
     KIND_ORDER.map((kind) => ({
       kind,
@@ -35,6 +37,11 @@
     const count = stage.marks.filter((mark) => mark.carried).length;
     return count > 0 ? { label: `${count} carried along`, isHatched: false } : null;
   });
+
+  function showSource(change: Change | undefined): void {
+    review.setMode("source");
+    if (change) review.goTo(change);
+  }
 
   function slide(event: PointerEvent & { currentTarget: HTMLElement }): void {
     const handle = event.currentTarget;
@@ -107,6 +114,13 @@
           <li>
             <button class="link elsewhere" onclick={() => elsewhere[0] && review.goTo(elsewhere[0])}>
               {counted(elsewhere.length, "change")} in other states
+            </button>
+          </li>
+        {/if}
+        {#if undrawn[0]}
+          <li>
+            <button class="link elsewhere" onclick={() => showSource(undrawn[0])}>
+              {undrawn.length.toLocaleString("en")} more in the source
             </button>
           </li>
         {/if}

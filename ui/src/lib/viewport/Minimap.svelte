@@ -1,12 +1,14 @@
 <script lang="ts">
   import { KINDS } from "../review/kinds";
   import { useMod } from "../mod/mod.svelte";
-  import { centre, encloses, grown, intersection } from "./geometry";
+  import { centre, encloses, grown, holds, intersection } from "./geometry";
   import { lapStarts, wrapped } from "./laps";
   import type { Tile } from "./tile-layer";
 
   /** In CSS pixels. */
   const LARGEST = { width: 220, height: 120 };
+  /** What it takes of the canvas's corner beyond its picture: padding, margins and the zoom buttons. */
+  const SURROUND = { width: 22, height: 62 };
 
   const { backdrop }: { backdrop: Tile<ImageBitmap> } = $props();
   const { stage } = useMod();
@@ -23,6 +25,24 @@
   const needless = $derived(
     encloses(grown(stage.lap ? { ...visible, x: area.x } : visible, 4 / scale), area),
   );
+
+  const changed = $derived(
+    (stage.manner.framedMarks?.(stage.marks) ?? stage.marks).flatMap(
+      ({ before, after }) => after ?? before ?? [],
+    ),
+  );
+  const coversChange = $derived.by(() => {
+    const zoom = camera.size.width / visible.width;
+    const width = (area.width * scale + SURROUND.width) / zoom;
+    const height = (area.height * scale + SURROUND.height) / zoom;
+    const corner = {
+      x: visible.x + visible.width - width,
+      y: visible.y + visible.height - height,
+      width,
+      height,
+    };
+    return changed.some((rect) => holds(corner, camera.closest(centre(rect))));
+  });
 
   $effect(() => camera.subscribe(() => (visible = camera.visible())));
 
@@ -63,7 +83,7 @@
   }
 </script>
 
-<div class={["minimap floating", { needless }]} data-testid="minimap" aria-hidden="true">
+<div class={["minimap floating", { needless, faint: coversChange }]} data-testid="minimap" aria-hidden="true">
   <canvas
     bind:this={canvas}
     style:width="{area.width * scale}px"
@@ -86,6 +106,11 @@
     position: relative;
     padding: var(--s1);
     contain: layout paint;
+    transition: opacity 120ms;
+  }
+
+  .faint:not(:hover) {
+    opacity: 0.15;
   }
 
   @media (height < 640px) {

@@ -144,6 +144,10 @@ export class Stage {
     return !this.#workspace.review.target && this.scenes.current && !this.lift;
   }
 
+  titleOf(view: string): string {
+    return this.views.find(({ id }) => id === view)?.title ?? view;
+  }
+
   thing(id: string): Thing | undefined {
     return this.things.after.get(id) ?? this.things.before.get(id);
   }

@@ -20,6 +20,7 @@
 <EditForm
   label={draft.kind === "add" ? "New focus" : "Edit the focus"}
   verb={draft.kind === "add" ? "Add" : "Save"}
+  isReady={draft.kind === "add" || drafting.hasTyping}
   isBusy={hands.isBusy}
   refusal={drafting.refusal}
   save={() => drafting.save()}
