@@ -13,6 +13,8 @@ mod syntax;
 
 use std::time::Duration;
 
+use sandtable_pattern::OutOfTime;
+
 pub const MAX_COMMAND_BYTES: usize = 16 << 10;
 /// How many words the braces of one word may give.
 pub const MAX_BRACE_WORDS: usize = 256;
@@ -71,6 +73,15 @@ pub fn run(command: &str, files: &dyn Files) -> Output {
 struct Refusal {
     message: String,
     exit_code: i32,
+}
+
+impl From<OutOfTime> for Refusal {
+    fn from(_: OutOfTime) -> Self {
+        let seconds = MAX_DURATION.as_secs();
+        let message =
+            format!("The command took over {seconds} seconds. Give it fewer files, or a simpler pattern.");
+        Self { message, exit_code: 2 }
+    }
 }
 
 type Result<T, E = Refusal> = std::result::Result<T, E>;

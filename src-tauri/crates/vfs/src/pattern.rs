@@ -3,6 +3,7 @@
 use std::str::Chars;
 
 use regex::bytes::{Regex, RegexBuilder};
+use sandtable_pattern::Pattern;
 
 use crate::{MAX_PATTERNS, Result, refuse};
 
@@ -23,14 +24,14 @@ pub fn translate(pattern: &str, dialect: Dialect) -> Result<String> {
     }
 }
 
-pub fn compile(translated: &str, ignore_case: bool) -> Result<Regex> {
-    RegexBuilder::new(translated).case_insensitive(ignore_case).multi_line(true).crlf(true).build().or_else(
-        |error| {
-            let error = error.to_string();
-            let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            refuse(format!("The pattern cannot be used: {cause}. To find text as it is, use grep -F."))
-        },
-    )
+pub fn compile(translated: &str, ignore_case: bool) -> Result<Pattern> {
+    Pattern::new(translated, ignore_case).or_else(unusable)
+}
+
+fn unusable<T>(error: regex::Error) -> Result<T> {
+    let error = error.to_string();
+    let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+    refuse(format!("The pattern cannot be used: {cause}. To find text as it is, use grep -F."))
 }
 
 pub fn check_count(patterns: usize) -> Result<()> {
@@ -57,7 +58,11 @@ impl Wildcard {
                 _ => literal(next),
             };
         }
-        compile(&(translated + r"\z"), ignore_case).map(Self)
+        RegexBuilder::new(&(translated + r"\z"))
+            .case_insensitive(ignore_case)
+            .build()
+            .map(Self)
+            .or_else(unusable)
     }
 
     pub fn all<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Vec<Self>> {

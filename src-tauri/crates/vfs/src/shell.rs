@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Instant;
 
+use sandtable_pattern::OutOfTime;
+
 use crate::folders::{Entry, Folders, IS_A_FOLDER};
 use crate::syntax::{Command, Condition, Pipeline, Target};
 use crate::{Files, MAX_DURATION, MAX_PIPE_BYTES, Result, commands, expand, refuse};
@@ -20,7 +22,7 @@ pub struct Shell<'a> {
     pipe: Vec<u8>,
     stdout_target: Target,
     stderr_target: Target,
-    deadline: Instant,
+    pub deadline: Instant,
 }
 
 /// The content of an operand.
@@ -102,11 +104,7 @@ impl<'a> Shell<'a> {
     }
 
     pub fn check_time(&self) -> Result<()> {
-        if Instant::now() > self.deadline {
-            let seconds = MAX_DURATION.as_secs();
-            return refuse(format!("The command took over {seconds} seconds. Give it fewer files."));
-        }
-        Ok(())
+        if Instant::now() > self.deadline { Err(OutOfTime.into()) } else { Ok(()) }
     }
 
     fn run_pipeline(&mut self, commands: &[Command]) -> Result<i32> {

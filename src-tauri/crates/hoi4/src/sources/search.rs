@@ -1,4 +1,6 @@
-use regex::bytes::{Regex, RegexBuilder};
+use std::time::{Duration, Instant};
+
+use sandtable_pattern::{OutOfTime, Pattern};
 use sandtable_script::{split_lines, text_start};
 use sandtable_workbench::{Failure, Page, Reply, words};
 use sandtable_workspace::{File, Snapshot, is_text};
@@ -10,6 +12,7 @@ use super::checked_path;
 use super::edit::with_lf;
 use crate::Source;
 
+const MAX_DURATION: Duration = Duration::from_secs(40);
 const SHOWN_BEFORE: usize = 80;
 const SHOWN_AFTER: usize = 160;
 
@@ -35,12 +38,7 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
         Some(true) => request.query.clone(),
         _ => regex::escape(&with_lf(&request.query)).replace('\n', r"(?:\r\n?|\n)"),
     };
-    let regex = RegexBuilder::new(&pattern)
-        .case_insensitive(request.case_sensitive != Some(true))
-        .multi_line(true)
-        .crlf(true)
-        .build();
-    let regex = regex
+    let regex = Pattern::new(&pattern, request.case_sensitive != Some(true))
         .map_err(|error| Failure::invalid(format!("query: {error}. Correct it, or leave regex out.")))?;
 
     let (label, path) = checked_path(snapshot, request.path.as_deref().unwrap_or_default())?;
@@ -58,12 +56,19 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
     let is_wanted = |file: &File| is_text(&file.path) || file.path.eq_ignore_ascii_case(&path);
     files.retain(|file| is_wanted(file) && label.is_none_or(|label| file.layer.label == label));
     let searched = files.len();
-    let with_hits = |source: Source| {
-        Some((first_hit_of_each_line(&regex, source.bytes()), source))
-            .filter(|(hits, source)| !hits.is_empty() && !source.file.leads_out())
+    let deadline = Instant::now() + MAX_DURATION;
+    let with_hits = |source: Source| match first_hit_of_each_line(&regex, source.bytes(), deadline) {
+        Ok(hits) => (!hits.is_empty() && !source.file.leads_out()).then_some(Ok((hits, source))),
+        Err(OutOfTime) => Some(Err(Failure::invalid(format!(
+            "The search took over {} s, and was stopped at {}. Give a path, or a simpler query.",
+            MAX_DURATION.as_secs(),
+            source.file.rooted()
+        )))),
     };
-    let found: Vec<(Vec<u32>, Source)> =
-        Source::map_all(snapshot, files.clone(), with_hits).into_iter().flatten().collect();
+    let found: Vec<(Vec<u32>, Source)> = Source::map_all(snapshot, files.clone(), with_hits)
+        .into_iter()
+        .flatten()
+        .collect::<Result<_, _>>()?;
     unread.extend(files.iter().filter_map(|file| snapshot.read(file).err()));
 
     let count: usize = found.iter().map(|(hits, _)| hits.len()).sum();
@@ -83,15 +88,17 @@ pub(super) fn search(request: Search, snapshot: &Snapshot) -> Result<Reply, Fail
     Ok(Reply::new("SOURCE_SEARCHED", summary, data))
 }
 
-fn first_hit_of_each_line(regex: &Regex, bytes: &[u8]) -> Vec<u32> {
+fn first_hit_of_each_line(regex: &Pattern, bytes: &[u8], deadline: Instant) -> Result<Vec<u32>, OutOfTime> {
     let skipped = text_start(bytes);
     let (bytes, mut hits, mut from) = (&bytes[skipped..], Vec::new(), 0);
-    while let Some(hit) = (from < bytes.len()).then(|| regex.find_at(bytes, from)).flatten() {
-        hits.push((skipped + hit.start()) as u32);
-        let last = hit.end().saturating_sub(1).max(hit.start());
+    while from < bytes.len()
+        && let Some(hit) = regex.find_at(bytes, from, deadline)?
+    {
+        hits.push((skipped + hit.start) as u32);
+        let last = hit.end.saturating_sub(1).max(hit.start);
         from = last + split_lines(&bytes[last..]).next().map_or(1, <[u8]>::len);
     }
-    hits
+    Ok(hits)
 }
 
 /// The line that holds `at`, or the part of it nearby.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use regex::bytes::Regex;
+use sandtable_pattern::Pattern;
 
 use super::{lines, without_line_end, without_line_feed};
 use crate::folders::{Entry, Walk, base_name};
@@ -17,9 +17,6 @@ const FLAGS: &str = "-r|-R|--recursive|--dereference-recursive -i|--ignore-case 
     -o|--only-matching -h|--no-filename -H|--with-filename -q|--quiet|--silent -s|--no-messages -m|--max-count= \
     -A|--after-context= -B|--before-context= -C|--context= -NUM -a|--text -I -Z|--null --include= --exclude= \
     --exclude-dir= --color|--colour?";
-
-/// A larger file is searched only line by line, where the time limit is looked at.
-const MAX_BYTES_SEARCHED_AT_ONCE: usize = 1 << 20;
 
 pub fn grep(shell: &mut Shell, arguments: &[String]) -> Result<i32> {
     let mut options = Options::parse("grep", FLAGS, arguments)?;
@@ -66,7 +63,7 @@ enum Report {
 
 struct Search<'a> {
     options: &'a Options,
-    regex: Regex,
+    regex: Pattern,
     report: Report,
     max_count: usize,
     before: Option<usize>,
@@ -124,10 +121,8 @@ impl<'a> Search<'a> {
         let options = self.options;
         let has_name = options.last_of(&["-h", "-H"]).map_or(has_name, |(flag, _)| flag == "-H");
         // Most files hold no match, and one search of the whole says so fastest.
-        let is_ruled_out = !options.has("-v")
-            && !options.has("-P")
-            && bytes.len() <= MAX_BYTES_SEARCHED_AT_ONCE
-            && !self.regex.is_match(bytes);
+        let is_ruled_out =
+            !options.has("-v") && !options.has("-P") && !self.regex.is_match(bytes, shell.deadline)?;
         let count = match self.report {
             _ if is_ruled_out || options.has("-I") && bytes.contains(&0) => 0,
             Report::Lines => self.print_lines(shell, name, has_name, bytes)?,
@@ -152,8 +147,7 @@ impl<'a> Search<'a> {
     }
 
     fn selects(&self, shell: &Shell, line: &[u8]) -> Result<bool> {
-        shell.check_time()?;
-        Ok(self.regex.is_match(without_line_end(line)) != self.options.has("-v"))
+        Ok(self.regex.is_match(without_line_end(line), shell.deadline)? != self.options.has("-v"))
     }
 
     fn count(&self, shell: &Shell, bytes: &[u8], limit: usize) -> Result<usize> {
@@ -218,16 +212,23 @@ impl<'a> Search<'a> {
         if self.options.has("-n") {
             prefix += &format!("{number}{mark}");
         }
+        let deadline = shell.deadline;
         let mut print = |text: &[u8]| {
             shell.check_time()?;
             shell.write(&prefix)?;
             shell.write_line(text)
         };
         if self.options.has("-o") {
-            let matches = self.regex.find_iter(without_line_end(line));
-            matches
-                .filter(|found| mark == ':' && !found.is_empty())
-                .try_for_each(|found| print(found.as_bytes()))?;
+            let (text, mut from) = (without_line_end(line), 0);
+            while mark == ':'
+                && from < text.len()
+                && let Some(found) = self.regex.find_at(text, from, deadline)?
+            {
+                from = found.end + usize::from(found.is_empty());
+                if !found.is_empty() {
+                    print(&text[found])?;
+                }
+            }
         } else if str::from_utf8(line).is_ok() || self.options.has("-a") {
             print(without_line_feed(line))?;
         } else {
@@ -237,7 +238,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn regex_of(options: &Options, patterns: &[String]) -> Result<Regex> {
+fn regex_of(options: &Options, patterns: &[String]) -> Result<Pattern> {
     let dialect = match options.last_of(&["-G", "-E", "-F", "-P"]) {
         Some(("-E", _)) => Dialect::Extended,
         Some(("-F", _)) => Dialect::Fixed,

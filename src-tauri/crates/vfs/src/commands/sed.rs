@@ -1,6 +1,8 @@
 //! `sed -n`, as a way to print chosen lines.
 
-use regex::bytes::Regex;
+use std::time::Instant;
+
+use sandtable_pattern::Pattern;
 
 use super::{lines, without_line_end};
 use crate::options::Options;
@@ -14,7 +16,7 @@ const SUPPORTED: &str = "Supported: the addresses N, $, /regex/, /regex/I, A,B a
 enum Address {
     Line(usize),
     Last,
-    Matching(Regex),
+    Matching(Box<Pattern>),
     LinesLater(usize),
 }
 
@@ -101,7 +103,7 @@ impl Printer<'_, '_> {
 
 fn run(script: &mut [Instruction], line: &Line, printer: &mut Printer) -> Result<Flow> {
     for instruction in script {
-        if instruction.selects(line) == instruction.negated {
+        if instruction.selects(line, printer.shell.deadline)? == instruction.negated {
             continue;
         }
         match &mut instruction.action {
@@ -119,30 +121,32 @@ fn run(script: &mut [Instruction], line: &Line, printer: &mut Printer) -> Result
 }
 
 impl Instruction {
-    fn selects(&mut self, line: &Line) -> bool {
-        let Some(first) = &self.first else { return true };
-        let Some(last) = &self.last else { return first.matches(line) };
-        let Some(entered_at) = self.entered_at.or_else(|| first.matches(line).then_some(line.number)) else {
-            return false;
+    fn selects(&mut self, line: &Line, deadline: Instant) -> Result<bool> {
+        let Some(first) = &self.first else { return Ok(true) };
+        let Some(last) = &self.last else { return first.matches(line, deadline) };
+        let entered_at = match self.entered_at {
+            Some(number) => number,
+            None if first.matches(line, deadline)? => line.number,
+            None => return Ok(false),
         };
         let ends = match *last {
             Address::Line(number) => line.number >= number,
             Address::LinesLater(count) => line.number - entered_at >= count,
-            _ => line.number > entered_at && last.matches(line),
+            _ => line.number > entered_at && last.matches(line, deadline)?,
         };
         self.entered_at = (!ends).then_some(entered_at);
-        true
+        Ok(true)
     }
 }
 
 impl Address {
-    fn matches(&self, line: &Line) -> bool {
-        match self {
+    fn matches(&self, line: &Line, deadline: Instant) -> Result<bool> {
+        Ok(match self {
             Self::Line(number) => line.number == *number,
             Self::Last => line.is_last,
-            Self::Matching(regex) => regex.is_match(without_line_end(line.bytes)),
+            Self::Matching(regex) => regex.is_match(without_line_end(line.bytes), deadline)?,
             Self::LinesLater(_) => false,
-        }
+        })
     }
 }
 
@@ -216,7 +220,7 @@ impl Parser<'_> {
         self.patterns += 1;
         pattern::check_count(self.patterns)?;
         let regex = pattern::compile(&pattern::translate(pattern, self.dialect)?, self.eat('I'))?;
-        Ok(Some(Address::Matching(regex)))
+        Ok(Some(Address::Matching(regex.into())))
     }
 
     fn number(&mut self) -> Option<usize> {
