@@ -18,6 +18,18 @@ const [NAVY, CONVOYS] = ["wiki/routes/navy.md", "wiki/routes/convoys.md"];
 const codes = (findings) =>
   findings.map(({ path, code, preexisting }) => `${path} ${code}${preexisting ? " (old)" : ""}`);
 
+test("an unpublished commit is refused as one that does not exist, and its id is not given away", async (t) => {
+  const box = await sandbox(t, { mod: null });
+  const folder = await makeWiki(box, null);
+  const { commit } = await (
+    await (await wikiAgent(box, folder)).session("Mine", { "wiki/a.md": page("A") })
+  ).commit();
+  const reader = await wikiAgent(box, folder, "reader");
+  const answer = async (start) =>
+    (await reader.refused("wiki_read", { path: "wiki/a.md", commit: start })).message.replace(start, "");
+  assert.equal(await answer(commit.slice(0, 6)), await answer("000000"));
+});
+
 test("a page that is read and written back keeps its bytes", async (t) => {
   const text = "\uFEFF---\r\nweight:   3 # mine\r\ntitle: A\r\n---\r\n# A \r\n\r\nLast line";
   const { folder, agent } = await publisherOf(t, {

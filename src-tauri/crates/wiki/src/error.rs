@@ -24,6 +24,14 @@ impl Error {
         Self::new(code, format!("{path}: {error}"))
     }
 
+    pub fn no_commit(name: &str) -> Self {
+        let name = sandtable_workbench::words::shorten(name, 80);
+        Self::new(
+            "commit_not_found",
+            format!("There is no published commit {name:?}. Take one from the history."),
+        )
+    }
+
     /// For `map_err`.
     pub fn at(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |error| {

@@ -201,16 +201,11 @@ impl Wiki {
         })
     }
 
-    /// A commit that stable holds. Any other is some session's private work.
+    /// A commit that stable holds. Any other is some session's private work, so it is refused as if it
+    /// did not exist.
     pub fn published_named(&self, name: &str) -> Result<Oid> {
         let commit = self.commit_named(name)?;
-        let unpublished = || {
-            Error::new(
-                "commit_not_found",
-                format!("{commit:.8} was never published. Take a commit from the history."),
-            )
-        };
-        self.contains(self.stable_commit()?, commit)?.then_some(commit).ok_or_else(unpublished)
+        self.contains(self.stable_commit()?, commit)?.then_some(commit).ok_or_else(|| Error::no_commit(name))
     }
 }
 

@@ -131,10 +131,7 @@ impl Wiki {
     /// A commit's id, whole or shortened.
     pub fn commit_named(&self, name: &str) -> Result<Oid> {
         let found = self.git().find_commit_by_prefix(name.trim()).map(|commit| commit.id());
-        found.map_err(|_| {
-            let name = sandtable_workbench::words::shorten(name, 80);
-            Error::new("commit_not_found", format!("There is no commit {name:?}. Take one from the history."))
-        })
+        found.map_err(|_| Error::no_commit(name))
     }
 
     /// Whether `commit` is `tip`, or comes before it.
