@@ -99,6 +99,19 @@ impl Catalog {
         })
     }
 
+    /// The named blocks that a missing `}` has put within another, though they are indented as its neighbours.
+    pub fn swallowed(&self) -> impl Iterator<Item = (String, Def<'_>)> {
+        let is_broken = |def: &Def| def.source.script().root().entries().any(Entry::is_unclosed);
+        let column = |def: Def| def.source.location(def.span(), None).start.column;
+        self.iter().map(|(_, root)| root).filter(is_broken).flat_map(move |root| {
+            let inner = root.block.descendants().filter_map(move |entry| Def::new(root.source, entry));
+            // Without indentation, nothing tells them from its own elements.
+            inner
+                .filter(move |&def| column(root) > 1 && column(def) == column(root))
+                .filter_map(|def| Some((def.text(&["name"])?, def)))
+        })
+    }
+
     pub fn roots_of_files(&self) -> impl Iterator<Item = Block<'_>> {
         self.files.iter().map(|(_, script)| script.root())
     }

@@ -33,6 +33,13 @@ pub fn list<'k>(kit: &'k Kit) -> Vec<Listed<'k>> {
         Kind::of(&key_of(root.entry)) == Some(Kind::Container) && !taken.contains(&name.to_lowercase())
     });
     listed.extend(others.map(|(name, root)| Listed { name: name.into(), root, script: None }));
+    // The game does not have these. They stay in the list, so that opening one says where the `}` is missing.
+    let swallowed = kit.shelf(Shelf::OwnRoots).swallowed().filter(|(name, root)| {
+        Kind::of(&key_of(root.entry)) == Some(Kind::Container)
+            && kit.root(name).is_none()
+            && taken.insert(name.to_lowercase())
+    });
+    listed.extend(swallowed.map(|(name, root)| Listed { name, root, script: None }));
     listed.sort_by_cached_key(|own| (own.script.is_none(), own.name.to_lowercase()));
     listed
 }

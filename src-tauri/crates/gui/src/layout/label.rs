@@ -11,6 +11,9 @@ use crate::plan::{Element, FONT_KEYS, TEXT_KEYS, TOOLTIP_KEYS};
 use crate::play::Expanded;
 use crate::scenario::State;
 
+/// In one window. The limits on rows and on one text would allow a hundred times as much.
+const MAX_TEXT_BYTES: usize = 2 << 20;
+
 pub(super) struct Wording {
     pub paragraph: Paragraph,
     expanded: Expanded,
@@ -59,7 +62,7 @@ impl Layout<'_> {
     pub(super) fn paragraph(&mut self, node: &Node, width: Option<f32>) -> Option<Wording> {
         let (def, kit) = (self.element(node).def, self.plan.kit);
         let (written, state) = (def.text(TEXT_KEYS).filter(|_| node.is_shown)?, self.state_of(node));
-        let mut expanded = self.machine.text(&written);
+        let mut expanded = self.expanded(&written)?;
         if let Some(key) = &expanded.cycle {
             self.machine.report(
                 "GUI_TEXT_CYCLE",
@@ -122,8 +125,22 @@ impl Layout<'_> {
         let parts: Vec<String> = TOOLTIP_KEYS
             .iter()
             .filter_map(|key| element.def.text(&[key]))
-            .map(|written| self.machine.text(&written).text)
+            .filter_map(|written| Some(self.expanded(&written)?.text))
             .collect();
         (!parts.is_empty()).then(|| parts.join("\n\n"))
+    }
+
+    fn expanded(&mut self, written: &str) -> Option<Expanded> {
+        if self.text_bytes >= MAX_TEXT_BYTES {
+            let message = format!(
+                "The window has over {} MiB of text, and the rest is not drawn. Shorten its lists, or let them scroll.",
+                MAX_TEXT_BYTES >> 20
+            );
+            self.machine.report("GUI_LIST_LIMIT", self.plan.elements[0].def, message);
+            return None;
+        }
+        let expanded = self.machine.text(written);
+        self.text_bytes += expanded.text.len();
+        Some(expanded)
     }
 }

@@ -40,6 +40,8 @@ pub struct Layout<'p> {
     pub machine: Machine<'p>,
     /// Its own `visible` fails from the start, in a way that is not understood here.
     is_held_open: bool,
+    /// Of the texts and tooltips that are laid out so far.
+    text_bytes: usize,
 }
 
 #[derive(Clone, Default)]
@@ -146,6 +148,7 @@ impl<'p> Layout<'p> {
             is_open: true,
             machine: start(scenario),
             is_held_open,
+            text_bytes: 0,
         };
         layout.run_script(scenario.effects.as_deref().unwrap_or_default())?;
         if !scenario.clicks.is_empty() {
@@ -187,6 +190,7 @@ impl<'p> Layout<'p> {
 
     fn arrange(&mut self) {
         self.nodes.clear();
+        self.text_bytes = 0;
         self.machine.frame = Frame::default();
         self.machine.asked = Default::default();
         let host = self

@@ -21,6 +21,7 @@ const USUAL_SIDE: f32 = 1996.0;
 /// A smaller window is enlarged, so that it can be read.
 const SMALL_SIDE: f32 = 500.0;
 const MAX_SIDE: f32 = 8192.0;
+const MAX_PIXELS: u32 = 48 << 20;
 const MAX_RESOLUTIONS: usize = 16;
 
 #[derive(Deserialize, JsonSchema)]
@@ -138,10 +139,13 @@ pub(super) fn render(
     let viewport = Viewport::covering(scene.bounds, request.scale.unwrap_or(usual));
     if request.scale.is_some_and(|scale| !(0.05..=8.0).contains(&scale))
         || viewport.width.max(viewport.height) as f32 > MAX_SIDE
+        || viewport.width * viewport.height > MAX_PIXELS
     {
         return Err(Failure::new(
             "RENDER_DIMENSIONS_BLOCKED",
-            format!("Give a scale from 0.05 to 8, at which no side is over {MAX_SIDE} px."),
+            format!(
+                "Give a scale from 0.05 to 8, at which no side is over {MAX_SIDE} px, nor the whole over {MAX_PIXELS} pixels."
+            ),
         ));
     }
     (data["scale"], data["variantCount"]) =

@@ -129,6 +129,8 @@ fn a_window_that_a_missing_brace_hides_says_where_that_is() {
     let windows = "guiTypes = {\n\tcontainerWindowType = {\n\t\tname = first\n\t\tsize = { width = 9\n\t}\n\
         \tcontainerWindowType = {\n\t\tname = second\n\t}\n}\n";
     let table = Table::of(&with(fixture(), TRIAL_FILE, windows));
+    let listed = table.call("hoi4_gui_inspect", json!({})).to_string();
+    assert!(listed.contains(r#""windowName":"second""#), "{listed}");
     let refusal = table.refusal("hoi4_gui_inspect", json!({ "windowName": "second" }));
     assert!(refusal.contains("the block at interface/trial.gui:4 is never closed"), "{refusal}");
     let unclosed = table.findings("first").into_iter().find(|own| own.code == "SOURCE_UNCLOSED_BLOCK");
