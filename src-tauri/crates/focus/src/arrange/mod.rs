@@ -68,11 +68,12 @@ impl Ground {
     /// A cell for each spot. Equal grounds give equal cells.
     pub fn arrange(&self) -> Vec<Cell> {
         let (parents, rows) = rows::assign(&self.spots);
+        let size = parents.iter().map(|own| 1 + own.len()).sum();
         let pieces: Vec<(Vec<usize>, Vec<Cell>)> = self
             .free_groups(&parents)
             .into_par_iter()
             .map(|members| {
-                let cells = Piece::new(self, &members, &parents, &rows).best_cells();
+                let cells = Piece::new(self, &members, &parents, &rows, size).best_cells();
                 (members, cells)
             })
             .collect();

@@ -13,6 +13,8 @@ pub(super) struct Piece {
     pub rivals: Vec<Vec<usize>>,
     pub rows: Vec<i32>,
     pub spacing: i32,
+    /// The focuses and links of all pieces.
+    pub size_of_tree: usize,
     /// Lane, column and place in the file: the order that its author had in mind.
     ranks: Vec<(i32, Option<i32>, usize)>,
     /// Where its focuses are now, if all have a place and none is fixed.
@@ -20,7 +22,13 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    pub fn new(ground: &Ground, members: &[usize], parents: &[Vec<usize>], rows: &[i32]) -> Self {
+    pub fn new(
+        ground: &Ground,
+        members: &[usize],
+        parents: &[Vec<usize>],
+        rows: &[i32],
+        size_of_tree: usize,
+    ) -> Self {
         let spots = || members.iter().map(|&index| (index, &ground.spots[index]));
         let own = |others: &[usize], is_fixed: bool| -> Vec<usize> {
             others
@@ -45,6 +53,7 @@ impl Piece {
             rivals,
             rows: spots().map(|(index, _)| rows[index]).collect(),
             spacing: ground.spacing,
+            size_of_tree,
             ranks: spots()
                 .map(|(index, spot)| (spot.lane, spot.preferred[0].or(spot.now.map(|[x, _]| x)), index))
                 .collect(),

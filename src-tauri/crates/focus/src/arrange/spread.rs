@@ -9,6 +9,8 @@ use super::range;
 const RELAXATIONS: usize = 60;
 /// Focuses that nudges may look at, for each focus.
 const WORK: usize = 3000;
+/// A tree with more focuses and links than this has less for each, so that the largest is laid out in seconds.
+const LARGEST_WITH_FULL_WORK: usize = 6000;
 
 /// Who must lie to the left and to the right of each focus, and how far.
 struct Fences {
@@ -53,7 +55,9 @@ pub(super) fn columns(piece: &Piece, order: &[usize], parts_families: bool) -> V
             .fold(columns[index], i32::max);
     }
     let marks = vec![0; piece.len()];
-    Nudger { piece, fences: &fences, columns, marks, nudge: 0, work_left: WORK * piece.len() }.settled(order)
+    let work_left =
+        WORK * LARGEST_WITH_FULL_WORK / piece.size_of_tree.max(LARGEST_WITH_FULL_WORK) * piece.len();
+    Nudger { piece, fences: &fences, columns, marks, nudge: 0, work_left }.settled(order)
 }
 
 impl Fences {
