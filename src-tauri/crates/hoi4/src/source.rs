@@ -166,6 +166,11 @@ pub(crate) fn problems(path: &str, content: &Content) -> Vec<Problem> {
 }
 
 pub(crate) fn highlight(path: &str, content: &Content) -> Option<Arc<Highlight>> {
+    // Colours take several times the room of their text.
+    const MAX_COLOURED_BYTES: usize = 8 << 20;
+    if content.bytes().len() > MAX_COLOURED_BYTES {
+        return None;
+    }
     let coloured = |pieces: Vec<Piece>| {
         let shown = pieces
             .into_iter()

@@ -12,6 +12,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// Marks within a larger replacement would be noise.
 const MAX_MARKED_LINES: usize = 40;
 const MAX_MARKED_BYTES: usize = 16 << 10;
+/// Equal lines further than this from the first and the last change are not looked at.
+const MARGIN_LINES: usize = 1000;
 
 /// The offset at which each stretch of one colour starts, ascending.
 #[derive(Debug, Default)]
@@ -37,6 +39,12 @@ impl<'a> Passage<'a> {
         self.line_ranges().into_iter().map(|line| self.tokens(line, &[])).collect()
     }
 
+    fn without(&self, (head, tail): (usize, usize)) -> Self {
+        let range = self.range.start + head..self.range.end - tail;
+        let skipped = lines_of(&self.source[self.range.start..range.start]).count();
+        Self { range, first_line: self.first_line + skipped as u32, ..*self }
+    }
+
     fn line_ranges(&self) -> Vec<Range<usize>> {
         let mut start = self.range.start;
         let next = |line: &[u8]| {
@@ -45,7 +53,7 @@ impl<'a> Passage<'a> {
             start += line.len();
             start - line.len() + blanks..start
         };
-        lines_of(&self.source[self.range.clone()]).into_iter().map(next).collect()
+        lines_of(&self.source[self.range.clone()]).map(next).collect()
     }
 
     fn slices(&self, ranges: &[Range<usize>]) -> Vec<&'a [u8]> {
@@ -96,6 +104,9 @@ impl<'a> Passage<'a> {
 
 /// Hunks with `context` lines around each change. `None` if they would exceed `max_lines`.
 pub fn diff(old: &Passage, new: &Passage, context: usize, max_lines: usize) -> Option<Vec<Vec<DiffLine>>> {
+    let ends = equal_ends(&old.source[old.range.clone()], &new.source[new.range.clone()]);
+    let ends = if context <= MARGIN_LINES && old.outdent == new.outdent { ends } else { (0, 0) };
+    let (old, new) = (&old.without(ends), &new.without(ends));
     let (old_lines, new_lines) = (old.line_ranges(), new.line_ranges());
     let groups = group_diff_ops(operations(&old.slices(&old_lines), &new.slices(&new_lines)), context);
     if groups.iter().flatten().map(|op| op.old_range().len() + op.new_range().len()).sum::<usize>()
@@ -134,8 +145,9 @@ pub fn diff(old: &Passage, new: &Passage, context: usize, max_lines: usize) -> O
 
 /// Added and removed.
 pub fn count_changed_lines(old: &[u8], new: &[u8]) -> (u32, u32) {
-    let changed =
-        operations(&lines_of(old), &lines_of(new)).into_iter().filter(|op| op.tag() != DiffTag::Equal);
+    let (head, tail) = equal_ends(old, new);
+    let [old, new] = [old, new].map(|side| Vec::from_iter(lines_of(&side[head..side.len() - tail])));
+    let changed = operations(&old, &new).into_iter().filter(|op| op.tag() != DiffTag::Equal);
     changed.fold((0, 0), |(added, removed), op| {
         (added + op.new_range().len() as u32, removed + op.old_range().len() as u32)
     })
@@ -143,12 +155,20 @@ pub fn count_changed_lines(old: &[u8], new: &[u8]) -> (u32, u32) {
 
 /// In the unified format, with each line's bytes as they are.
 pub fn unified(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let (head, tail) = equal_ends(old, new);
     // The format knows no line end but LF.
-    let [old_lines, new_lines] =
-        [old, new].map(|side| side.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let [old_lines, new_lines] = [old, new]
+        .map(|side| side[head..side.len() - tail].split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let skipped = old[..head].iter().filter(|&&byte| byte == b'\n').count();
+    let in_file = |op: DiffOp| {
+        let (_, old, new) = op.as_tag_tuple();
+        let (old_index, new_index) = (old.start + skipped, new.start + skipped);
+        DiffOp::Replace { old_index, old_len: old.len(), new_index, new_len: new.len() }
+    };
     let mut patch = format!("--- a/{path}\n+++ b/{path}\n").into_bytes();
     for group in group_diff_ops(operations(&old_lines, &new_lines), 3) {
-        patch.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&group)).bytes());
+        let bounds = [group[0], group[group.len() - 1]].map(in_file);
+        patch.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&bounds)).bytes());
         for (tag, old_range, new_range) in group.iter().map(DiffOp::as_tag_tuple) {
             let (sign, came) =
                 if tag == DiffTag::Equal { (b' ', &[][..]) } else { (b'-', &new_lines[new_range]) };
@@ -169,8 +189,23 @@ pub fn unified(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 /// As an editor counts them: a lone CR ends a line too.
-fn lines_of(source: &[u8]) -> Vec<&[u8]> {
-    source.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n')).collect()
+fn lines_of(source: &[u8]) -> impl Iterator<Item = &[u8]> {
+    source.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n'))
+}
+
+/// How many bytes of whole lines a diff can skip at the start and at the end, so that a small change to a
+/// large file costs little.
+fn equal_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    let is_feed = |&at: &usize| old[at] == b'\n';
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    (
+        (0..head).rev().filter(is_feed).nth(MARGIN_LINES).map_or(0, |feed| feed + 1),
+        (old.len() - tail..old.len())
+            .filter(is_feed)
+            .nth(MARGIN_LINES)
+            .map_or(0, |feed| old.len() - feed - 1),
+    )
 }
 
 fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
@@ -206,6 +241,18 @@ fn word_marks(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_change_deep_in_a_file_keeps_its_line_numbers() {
+        let old = format!("a\rb\n{}", String::from_iter((3..9000).map(|line| format!("{line}\n"))));
+        let new = old.replace("\n5000\n", "\nx\ny\n");
+        let (old, new, plain) = (old.as_bytes(), new.as_bytes(), Highlight::default());
+        let hunks = diff(&Passage::whole(old, &plain), &Passage::whole(new, &plain), 1, 9).unwrap();
+        let numbers = hunks[0].iter().map(|line| (line.old.unwrap_or(0), line.new.unwrap_or(0)));
+        assert_eq!(Vec::from_iter(numbers), [(4999, 4999), (5000, 0), (0, 5000), (0, 5001), (5001, 5002)]);
+        assert_eq!(count_changed_lines(old, new), (2, 1));
+        assert!(unified("f", old, new).starts_with(b"--- a/f\n+++ b/f\n@@ -4996,7 +4996,8 @@\n 4997\n"));
+    }
 
     #[test]
     fn only_the_changed_word_is_marked() {
