@@ -3,6 +3,7 @@
 const { types } = require("node:util");
 
 const MAX_ITEMS = 10_000;
+const LEAST_TEXT = 80;
 
 /**
  * @typedef {object} Limits
@@ -40,7 +41,7 @@ function summarise(root, { depth = 3, room = 8_000_000, asInstance, skipsGetters
 
   /** @param {string} value */
   function text(value) {
-    const kept = Math.max(room, 80);
+    const kept = Math.max(room, LEAST_TEXT);
     room -= Math.min(value.length, kept);
     return value.length <= kept
       ? value
@@ -96,12 +97,13 @@ function summarise(root, { depth = 3, room = 8_000_000, asInstance, skipsGetters
     const [shown, keys] = [Object.create(null), Object.keys(value)];
     for (const [index, key] of keys.entries()) {
       if (room < 0 || index === MAX_ITEMS) return { ...shown, __more: keys.length - index };
-      room -= key.length;
+      const name = key.length > Math.max(room, LEAST_TEXT) ? `${key.slice(0, LEAST_TEXT)}…` : key;
+      room -= name.length;
       try {
         const isSkipped = skipsGetters && Object.getOwnPropertyDescriptor(value, key)?.get;
-        shown[key] = isSkipped ? { __type: "getter" } : visit(value[key], level);
+        shown[name] = isSkipped ? { __type: "getter" } : visit(value[key], level);
       } catch (error) {
-        shown[key] = { __type: "unreadable", error: messageOf(error) };
+        shown[name] = { __type: "unreadable", error: messageOf(error) };
       }
     }
     return shown;

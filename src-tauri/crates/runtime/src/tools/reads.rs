@@ -191,7 +191,7 @@ fn captured(call: &Call, arguments: Arguments) -> Result<Value> {
         )?;
         if !hits.is_empty() || Instant::now() >= deadline || (call.caller.cancelled)() {
             let summary = match hits.len() {
-                0 => "Nothing was caught. The code has not run while the capture was armed.".into(),
+                0 => "Nothing was caught. The code has not run while the capture was armed, or later captures have displaced it.".into(),
                 count => format!("Caught {}.", words::count(count, "time")),
             };
             let mut reply = json!({ "success": true, "summary": summary });
