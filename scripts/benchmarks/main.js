@@ -4,6 +4,7 @@
 import { galleryWork, MAP_WORK, measureCalls, STATE_WORK, treeWork } from "./calls.js";
 import { measureCrowd } from "./crowd.js";
 import { measureLayout } from "./layout.js";
+import { measureLimits } from "./limits.js";
 import { measureRuntime } from "./runtime.js";
 import { measureOnGame, measureTenfold } from "./scale.js";
 import { measureSoak } from "./soak.js";
@@ -31,6 +32,7 @@ const PARTS = {
   tenfold: () => measureTenfold(runs),
   soak: measureSoak,
   crowd: measureCrowd,
+  limits: () => measureLimits(new RegExp(process.env.SANDTABLE_LIMITS ?? "", "i")),
 };
 
 try {

@@ -16,6 +16,19 @@ const summedMiB = (field) => (pid) => {
 export const peakMiB = summedMiB("VmHWM");
 export const residentMiB = summedMiB("VmRSS");
 
+/**
+ * What each descendant that runs `program` has used so far.
+ * @type {(root: number, program: string) => { pid: number, peakMiB: number, cpuMs: number }[]}
+ */
+export const usageOf = (root, program) =>
+  family(root)
+    .filter(({ pid }) => read(`/proc/${pid}/cmdline`).startsWith(`${program}\0`))
+    .map(({ pid, ticks }) => ({
+      pid,
+      cpuMs: ticks * TICK_MS,
+      peakMiB: Number(/VmHWM:\s*(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0) / 1024,
+    }));
+
 /** @type {(pid: number) => number} */
 export const cpuMs = (pid) => family(pid).reduce((sum, { ticks }) => sum + ticks * TICK_MS, 0);
 

@@ -68,7 +68,7 @@ async function connect(box, sdk, name, transport) {
 
   /** The whole MCP result. */
   const raw = (tool, args = {}, options = {}) =>
-    sdk.callTool(client, { name: tool, arguments: args }, options);
+    box.timed(sdk.callTool(client, { name: tool, arguments: args }, { timeout: box.patienceMs, ...options }));
   /** The JSON of the reply, whether it succeeded or not. */
   const attempt = async (tool, args = {}, options = {}) =>
     JSON.parse((await raw(tool, args, options)).content[0].text);

@@ -54,7 +54,7 @@ export function start(box, args, { program = PROGRAM, env = {}, cwd = box.folder
 export function run(box, args, options = {}) {
   const program = start(box, args, options);
   program.child.stdin.end();
-  return program.ended;
+  return box.timed(program.ended);
 }
 
 /** `sandtable serve` on a free port. SANDTABLE_UI_DIR names a built page to serve in place of its own. */

@@ -19,9 +19,10 @@ const PERSONAL = /^(SANDTABLE_(?!LOG)|HOI4_|XDG_|DBUS_|(WAYLAND_)?DISPLAY$|XAUTH
 
 /**
  * A temporary folder with a copy of a mod (none if `mod` is null) and an empty home.
- * `defer` adds a step to its clean-up; the steps run last first.
+ * `defer` adds a step to its clean-up; the steps run last first. A benchmark's `t.timed` is handed every
+ * call and run, and its `t.patienceMs` is how long a client waits.
  *
- * @param {{ after(step: () => Promise<void>): void }} t
+ * @param {{ after(step: () => Promise<void>): void, timed?: <T>(call: Promise<T>) => Promise<T>, patienceMs?: number }} t
  * @param {{ mod?: string | null }} options
  */
 export async function sandbox(t, { mod = FIXTURE_MOD } = {}) {
@@ -51,6 +52,8 @@ export async function sandbox(t, { mod = FIXTURE_MOD } = {}) {
     },
     /** @param {() => any} step */
     defer: (step) => void steps.push(step),
+    patienceMs: t.patienceMs,
+    timed: t.timed ?? ((call) => call),
   };
   if (mod) await cp(mod, box.mod, { recursive: true, preserveTimestamps: true });
   return box;
