@@ -53,8 +53,8 @@ impl Workbench {
                 Judgement { differences: before.differences(after)?, findings: FindingsDelta::default() };
             let paths = judgement.paths();
             judgement.findings = FindingsDelta::between(
-                self.findings_for(before, &paths),
-                self.findings_for(after, &paths),
+                &self.findings_for(before, &paths),
+                &self.findings_for(after, &paths),
                 renames,
             );
             Ok(Arc::new(judgement))

@@ -90,25 +90,25 @@ pub struct FindingsDelta {
 impl FindingsDelta {
     /// `renames` holds old and new names in the order of renaming, so that an old finding about a
     /// renamed thing stays old.
-    pub fn between(before: Vec<Finding>, after: Vec<Finding>, renames: &[(String, String)]) -> Self {
-        let identity = |finding: &Finding, renames: &[(String, String)]| {
-            let renamed = |name: &String| {
-                renames.iter().fold(name, |name, (old, new)| if name == old { new } else { name }).clone()
-            };
-            let mut subject: Vec<String> = finding.subject.iter().map(renamed).collect();
+    pub fn between(before: &[Finding], after: &[Finding], renames: &[(String, String)]) -> Self {
+        fn identity<'a>(finding: &'a Finding, renames: &'a [(String, String)]) -> (&'a str, Vec<&'a String>) {
+            let renamed =
+                |name| renames.iter().fold(name, |name, (old, new)| if name == old { new } else { name });
+            let mut subject: Vec<&String> = finding.subject.iter().map(renamed).collect();
             subject.sort();
             (finding.code, subject)
-        };
+        }
         // Where only one of two things with one name was renamed, the other's findings keep the old name.
-        let (mut added, mut fixed) = (after, before);
+        let [mut added, mut fixed] = [after, before].map(Vec::from_iter);
         for renames in [renames].into_iter().chain((!renames.is_empty()).then_some(&[][..])) {
-            let mut unmatched: HashMap<_, Vec<Finding>> = HashMap::new();
+            let mut unmatched: HashMap<_, Vec<&Finding>> = HashMap::with_capacity(fixed.len());
             for finding in fixed {
-                unmatched.entry(identity(&finding, renames)).or_default().push(finding);
+                unmatched.entry(identity(finding, renames)).or_default().push(finding);
             }
             added.retain(|finding| unmatched.get_mut(&identity(finding, &[])).and_then(Vec::pop).is_none());
             fixed = unmatched.into_values().flatten().collect();
         }
+        let [mut added, mut fixed] = [added, fixed].map(|own| Vec::from_iter(own.into_iter().cloned()));
         sort_findings(&mut added);
         sort_findings(&mut fixed);
         Self { added, fixed }

@@ -227,7 +227,7 @@ impl Workbench {
             let written =
                 files.refresh(Scope::Paths(paths.iter().map(|path| files.root().join(path)).collect()));
             let findings =
-                FindingsDelta::between(before.clone(), self.findings_for(&written, paths), &note.renames);
+                FindingsDelta::between(&before, &self.findings_for(&written, paths), &note.renames);
             Judgement { differences: Vec::new(), findings }.objection().map_or(Ok(()), Err)
         };
         let result = write(&Hooks { cancelled: &|| cancelled() || self.is_closing(), verify: &verify });

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use sandtable_hoi4::unsilenced;
 use sandtable_script::Span;
 use sandtable_workbench::{Category, Finding, Fix, Severity, sort_findings};
-use sandtable_workspace::{Snapshot, is_within};
+use sandtable_workspace::{File, Snapshot, is_within};
 
 use crate::forest::{Forest, NodeId, Tree};
 use crate::model::FOLDER;
@@ -24,11 +24,9 @@ use crate::palette::{self, Palette};
 
 /// All that a change to `paths` could add or fix.
 pub fn for_change(snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
-    if !paths.iter().any(|path| {
-        [FOLDER, palette::FOLDER, "interface", "localisation", "gfx"]
-            .iter()
-            .any(|folder| is_within(path, folder))
-    }) {
+    let touches = |folders: &[&str]| paths.iter().any(|path| folders.iter().any(|own| is_within(path, own)));
+    let touches_assets = touches(&["interface", "localisation", "gfx"]);
+    if !touches_assets && !touches(&[FOLDER, palette::FOLDER]) {
         return Vec::new();
     }
     let forest = Forest::of(snapshot);
@@ -51,14 +49,12 @@ pub fn for_change(snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
         Structure(report.findings)
     });
     let mut findings = structure.0.clone();
-    if paths.iter().any(|path| is_within(path, palette::FOLDER)) {
+    if touches(&[palette::FOLDER]) {
         findings.extend(Palette::all(snapshot).iter().flat_map(|own| of_palette(snapshot, own)));
     }
-    for file in forest
-        .files
-        .iter()
-        .filter(|file| file.source.file.is_own() || paths.contains(&&*file.source.file.path))
-    {
+    // A focus's icon and texts owe nothing to the other focus files.
+    let is_concerned = |file: &File| (touches_assets && file.is_own()) || paths.contains(&&*file.path);
+    for file in forest.files.iter().filter(|file| is_concerned(&file.source.file)) {
         struct Assets(Vec<Finding>);
         let assets = snapshot.memo(&file.source.file.path, || {
             let mut report = Report::new(snapshot, &forest);

@@ -190,3 +190,22 @@ fn a_mod_can_silence_a_finding_but_not_past_the_gate() {
     let edits = json!({ "edits": [{ "op": "move", "id": "b", "x": 0, "y": 0 }] });
     assert_eq!(table.refused("hoi4_focus_rewrite", edits).0, "FOCUS_DUPLICATE_COORDINATE");
 }
+
+#[test]
+fn a_change_to_texts_is_judged_in_every_focus_file_and_one_to_a_tree_in_its_own() {
+    let elm = "focus_tree = { id = elm focus = { id = elm_root } }";
+    let table = Table::new(
+        Policy::Review,
+        &[(TREE, OAK), (TEXTS, OAK_TEXTS), ("common/national_focus/elm.txt", elm)],
+    );
+    let without_texts = |paths: &[&str]| {
+        let files = sandtable_workspace::Workspace::open(&table.root(), Default::default()).unwrap();
+        let findings = sandtable_workbench::Area::check(&sandtable_focus::Focuses, &files.snapshot(), paths);
+        let missing = findings.into_iter().filter(|own| own.code == "FOCUS_LOCALISATION_REFERENCE_MISSING");
+        Vec::from_iter(
+            missing.map(|own| own.subject[0].clone()).filter(|id| id == "left" || id == "elm_root"),
+        )
+    };
+    assert_eq!(without_texts(&[TREE]), ["left"]);
+    assert_eq!(without_texts(&[TEXTS]), ["elm_root", "left"]);
+}

@@ -38,7 +38,7 @@ impl Reading<'_> {
         let before = request.since.as_deref().map(|reference| self.at_commit(reference)).transpose()?;
         let now = self.findings_of_mod(&self.disk);
         let FindingsDelta { added, fixed } = match before {
-            Some(before) => FindingsDelta::between(self.findings_of_mod(&before), now, &[]),
+            Some(before) => FindingsDelta::between(&self.findings_of_mod(&before), &now, &[]),
             None => FindingsDelta { added: now, fixed: Vec::new() },
         };
         let (mut findings, quiet): (Vec<_>, Vec<_>) = added.into_iter().partition(|own| request.shows(own));
@@ -77,7 +77,7 @@ impl Reading<'_> {
             let faulty: HashSet<&str> =
                 lower.iter().filter_map(|finding| Some(finding.location.path.split_once(':')?.1)).collect();
             let theirs = self.audit(&beneath, &paths.into_iter().chain(faulty).collect::<Vec<_>>());
-            own.extend(FindingsDelta::between(theirs, lower, &[]).added);
+            own.extend(FindingsDelta::between(&theirs, &lower, &[]).added);
         }
         own
     }
