@@ -9,3 +9,7 @@ mod renderer;
 
 pub use app::{App, Audience};
 pub use options::{Options, WindowOptions};
+
+/// Calls run on whichever thread is free, and glibc would keep for each thread all that it ever freed.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
