@@ -60,7 +60,8 @@ impl Store {
                 db.prepare_cached("INSERT INTO saved_files VALUES (?1, ?2, ?3, ?4)")?.execute(params![id, file.path, file.before, file.after])?;
             }
             db.prepare_cached(
-                "DELETE FROM activity WHERE id IN (SELECT id FROM activity WHERE is_call = ?1 ORDER BY id DESC LIMIT -1 OFFSET ?2)",
+                "DELETE FROM activity WHERE is_call = ?1
+                 AND id <= (SELECT id FROM activity WHERE is_call = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)",
             )?
             .execute(params![is_call, KEPT_OF_EACH])?;
             if !files.is_empty() {
@@ -72,7 +73,11 @@ impl Store {
                 )?;
             }
             db.commit()
-        })
+        })?;
+        if !is_call {
+            self.ring();
+        }
+        Ok(())
     }
 
     /// Newest first.
@@ -96,8 +101,10 @@ impl Store {
     pub fn signal(&self, signal: &impl Serialize) -> Result<()> {
         self.with(|db| {
             db.execute("INSERT INTO signals (json) VALUES (?1)", [to_json(signal)?])?;
-            db.execute("DELETE FROM signals WHERE id <= last_insert_rowid() - ?1", [KEPT_SIGNALS]).map(drop)
-        })
+            db.execute("DELETE FROM signals WHERE id <= last_insert_rowid() - ?1", [KEPT_SIGNALS])
+        })?;
+        self.ring();
+        Ok(())
     }
 
     /// The signals after the one numbered `after`, with their numbers.

@@ -72,6 +72,12 @@ impl Store {
         })
     }
 
+    /// A file in this folder is written after each change that a person may be waiting for, so that other
+    /// processes can watch it. SQLite's own files change before a commit can be read.
+    pub fn bell_folder(&self) -> PathBuf {
+        self.path.with_file_name("bell")
+    }
+
     pub fn save(&self, proposal: &Proposal) -> Result<()> {
         self.durably(|db| {
             db.execute(
@@ -185,6 +191,12 @@ impl Store {
             db.pragma_update(None, "synchronous", "NORMAL")?;
             result
         })
+        .inspect(|_| self.ring())
+    }
+
+    /// It fails until someone who listens has made the folder.
+    pub(crate) fn ring(&self) {
+        drop(std::fs::write(self.bell_folder().join("rung"), "!"));
     }
 }
 
@@ -195,7 +207,7 @@ pub(crate) fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ProposalStatus;
+    use crate::{ActivityKind, Author, NewActivity, ProposalStatus};
 
     #[test]
     fn a_proposal_of_version_1_opens() {
@@ -210,6 +222,23 @@ mod tests {
         Store::open(&path).unwrap().with(|db| db.execute(insert, [json])).unwrap();
         let proposal = Store::open(&path).unwrap().open_proposals().unwrap().remove(0);
         assert_eq!((proposal.status, proposal.title()), (ProposalStatus::ChangesRequested, "Why".into()));
+    }
+
+    #[test]
+    fn the_latest_calls_are_kept_beside_other_activity_which_alone_rings() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("store")).unwrap();
+        std::fs::create_dir(store.bell_folder()).unwrap();
+        let has_rung = || store.bell_folder().read_dir().unwrap().count() > 0;
+        let record =
+            |kind, text: String| store.record(NewActivity::new(kind, &Author::person(), text)).unwrap();
+        (0..205).for_each(|call| record(ActivityKind::Call, call.to_string()));
+        assert!(!has_rung());
+        record(ActivityKind::Written, "written".into());
+        assert!(has_rung());
+        (205..410).for_each(|call| record(ActivityKind::Call, call.to_string()));
+        let texts = Vec::from_iter(store.activity().unwrap().into_iter().map(|activity| activity.text));
+        assert_eq!((texts.len(), &*texts[0], &*texts[199], &*texts[200]), (201, "409", "210", "written"));
     }
 
     #[test]

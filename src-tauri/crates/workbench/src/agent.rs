@@ -12,6 +12,8 @@ use crate::{Desk, Failure, Grant, words};
 const PRESENCE: &str = "agent:";
 /// HTTP has no connection to lose, so an agent counts as present for this long after a call.
 const PRESENT_MS: i64 = 10 * 60 * 1000;
+/// Calls that follow each other more closely are not each stored as the latest.
+const PRESENCE_GRAIN_MS: i64 = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Agent {
@@ -110,10 +112,20 @@ impl Desk {
             policy: rights.into(),
             last_call_at: now(),
         };
-        Ok(self.store.set(&format!("{PRESENCE}{key}"), Some(&(key, presence)))?)
+        let says_the_same = |stored: &Presence| {
+            (0..PRESENCE_GRAIN_MS).contains(&(presence.last_call_at - stored.last_call_at))
+                && (&stored.name, &stored.policy) == (&presence.name, &presence.policy)
+        };
+        let mut presences = self.presences.lock();
+        if !presences.get(key).is_some_and(says_the_same) {
+            self.store.set(&format!("{PRESENCE}{key}"), Some(&(key, &presence)))?;
+            presences.insert(key.into(), presence);
+        }
+        Ok(())
     }
 
     pub(crate) fn forget_presence(&self, key: &str) -> Result<(), Failure> {
+        self.presences.lock().remove(key);
         Ok(self.store.set::<()>(&format!("{PRESENCE}{key}"), None)?)
     }
 

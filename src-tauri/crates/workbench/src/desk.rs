@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::{FairMutex, Mutex};
-use sandtable_review::{ActivityKind, Anchor, Author, Comment, NewActivity, Proposal, Store, now};
+use sandtable_review::{ActivityKind, Anchor, Author, Comment, NewActivity, Presence, Proposal, Store, now};
 
 use crate::agent::digest;
 use crate::proposals::{checked_text, not_found};
@@ -32,6 +32,8 @@ pub struct Desk {
     pub folder: PathBuf,
     /// By client name: the key of each stdio agent of this process, and its hold on that key.
     pub(crate) seats: Mutex<HashMap<String, (String, Lock)>>,
+    /// By key: what this process last stored of each agent.
+    pub(crate) presences: Mutex<HashMap<String, Presence>>,
     /// The principal that registered it, and alone reaches it.
     pub(crate) owner: Option<String>,
     is_read_only: bool,
@@ -73,6 +75,7 @@ impl Desk {
             store: Store::open(&folder.join(STORE_FILE))?,
             folder,
             seats: Mutex::default(),
+            presences: Mutex::default(),
             announcements: Mutex::default(),
             shown: Mutex::default(),
             is_served: AtomicBool::new(false),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use sandtable_journal::{Hash, State};
 use sandtable_review::{ActivityKind, NewActivity, Presence, SavedFile, now};
-use sandtable_workspace::{Content, Difference, Snapshot, is_text, split_path};
+use sandtable_workspace::{Alarm, Content, Difference, Snapshot, is_text, split_path};
 
 use crate::changes::hash_of;
 use crate::place::Place;
@@ -14,7 +14,10 @@ use crate::session::Session;
 use crate::wire::{Event, Policy};
 use crate::{Failure, Workbench, words};
 
-const PERIOD: Duration = Duration::from_millis(40);
+/// For what rings no bell: an agent's reads, a project's own files, and the work of older builds.
+const PERIOD: Duration = Duration::from_millis(125);
+/// After telling the page something, so that a busy agent does not flood it.
+const REST: Duration = Duration::from_millis(25);
 const PRESENCE_PERIOD: Duration = Duration::from_secs(2);
 /// How far apart two processes may notice one change.
 const SLACK_MS: i64 = 3000;
@@ -38,14 +41,21 @@ pub(crate) fn start(workbench: Weak<Workbench>, place: &Place) {
             attendance: Default::default(),
             counted_at: Instant::now(),
         };
+        let _alarm = Alarm::on_change_in(&place.store.bell_folder())
+            .inspect_err(|error| tracing::warn!("other processes' work will show a little later: {error}"));
         let is_open =
             |workbench: &Arc<Workbench>| workbench.places().iter().any(|open| std::ptr::eq(&**open, &*place));
         while let Some(workbench) = workbench.upgrade().filter(is_open) {
-            if let Err(failure) = monitor.look(&workbench, &place) {
-                tracing::warn!("{failure}");
-            }
+            let was_quiet =
+                monitor.look(&workbench, &place).inspect_err(|failure| tracing::warn!("{failure}"));
             drop(workbench);
-            std::thread::sleep(PERIOD);
+            if was_quiet != Ok(true) {
+                std::thread::sleep(REST);
+            }
+            match place.session() {
+                Some(session) => session.files.park_until_news(PERIOD),
+                None => std::thread::park_timeout(PERIOD),
+            }
         }
     });
 }
@@ -63,10 +73,12 @@ struct Monitor {
 }
 
 impl Monitor {
-    fn look(&mut self, workbench: &Workbench, place: &Place) -> Result<(), Failure> {
+    /// True if nothing had changed.
+    fn look(&mut self, workbench: &Workbench, place: &Place) -> Result<bool, Failure> {
         let workspace = || place.id.clone();
         let (started_at, files) = (now(), place.stamp());
-        if std::mem::replace(&mut self.files, files) != self.files {
+        let has_new_files = std::mem::replace(&mut self.files, files) != self.files;
+        if has_new_files {
             workbench.emit(&Event::Files { workspace: workspace() });
             if let Some(session) = place.session() {
                 self.record_outside_edits(session, &session.files.settled_snapshot())?;
@@ -98,7 +110,7 @@ impl Monitor {
                 workbench.emit(&Event::App);
             }
         }
-        Ok(())
+        Ok(!has_new_files && !has_news)
     }
 
     fn record_outside_edits(&mut self, session: &Session, disk: &Snapshot) -> Result<(), Failure> {

@@ -25,6 +25,7 @@ pub use installed::{InstalledMod, Source, installed_mods, mods_in};
 pub use layer::{Layer, LayerKind, MAX_FILE_BYTES, Stamp, stamp};
 pub use snapshot::{Difference, File, Overlay, Snapshot};
 pub use user_folder::find_user_folder;
+pub use watch::Alarm;
 pub use workspace::{Scope, Workspace};
 
 /// `gfx//ui\a.dds` as `gfx/ui/a.dds`.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::thread::Thread;
 use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -31,6 +32,24 @@ struct News {
     latest_event: Instant,
     latest_take: Instant,
     first_event: Instant,
+    /// Waits for news.
+    sleeper: Option<Thread>,
+}
+
+/// Unparks the thread that made it whenever a file in one folder changes.
+pub struct Alarm {
+    _watcher: RecommendedWatcher,
+}
+
+impl Alarm {
+    /// Makes the folder if need be.
+    pub fn on_change_in(folder: &Path) -> notify::Result<Self> {
+        std::fs::create_dir_all(folder)?;
+        let sleeper = std::thread::current();
+        let mut watcher = notify::recommended_watcher(move |_| sleeper.unpark())?;
+        watcher.watch(folder, RecursiveMode::NonRecursive)?;
+        Ok(Self { _watcher: watcher })
+    }
 }
 
 impl Watch {
@@ -45,6 +64,7 @@ impl Watch {
             latest_event: now,
             latest_take: now,
             first_event: now,
+            sleeper: None,
         }));
         let slot = Arc::new(Mutex::new(None));
         let watch = Self { news: news.clone(), _watcher: slot.clone() };
@@ -60,15 +80,18 @@ impl Watch {
         watch
     }
 
-    /// Whether there is news, and it has stopped coming.
-    pub fn is_settled(&self) -> bool {
+    /// When the news that there is will count as having stopped coming.
+    pub fn settles_at(&self) -> Option<Instant> {
         let news = self.news.lock();
-        match (news.is_watching, news.has_gap || news.overflowed || !news.paths.is_empty()) {
-            (false, _) => news.latest_take.elapsed() > UNWATCHED_PERIOD,
-            (true, has_news) => {
-                has_news && (news.latest_event.elapsed() > QUIET || news.first_event.elapsed() > LONGEST_WAIT)
-            }
+        if !news.is_watching {
+            return Some(news.latest_take + UNWATCHED_PERIOD);
         }
+        let has_news = news.has_gap || news.overflowed || !news.paths.is_empty();
+        has_news.then(|| (news.latest_event + QUIET).min(news.first_event + LONGEST_WAIT))
+    }
+
+    pub fn unpark_on_news(&self) {
+        self.news.lock().sleeper = Some(std::thread::current());
     }
 
     /// What to look at again.
@@ -102,6 +125,7 @@ fn watch_all(roots: Vec<PathBuf>, news: Arc<Mutex<News>>) -> notify::Result<Reco
         news.latest_event = Instant::now();
         if news.paths.is_empty() && !news.overflowed {
             news.first_event = news.latest_event;
+            news.sleeper.iter().for_each(Thread::unpark);
         }
         match paths {
             Some(paths) if news.paths.len() < MAX_PATHS => news.paths.extend(paths),

@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
@@ -77,11 +78,22 @@ impl Workspace {
     /// Like [`Self::snapshot`], but leaves a save that is still under way for later.
     pub fn settled_snapshot(&self) -> Snapshot {
         let state = self.state.lock();
-        if !state.watch.is_settled() {
+        if state.watch.settles_at().is_none_or(|at| at > Instant::now()) {
             return state.snapshot.clone();
         }
         drop(state);
         self.snapshot()
+    }
+
+    /// Parks this thread until [`Self::settled_snapshot`] may have news, and at most for `longest`.
+    pub fn park_until_news(&self, longest: Duration) {
+        let settles_at = {
+            let watch = &self.state.lock().watch;
+            watch.unpark_on_news();
+            watch.settles_at()
+        };
+        let left = settles_at.map(|at| at.saturating_duration_since(Instant::now()));
+        std::thread::park_timeout(left.unwrap_or(longest).min(longest));
     }
 
     /// Looks at `scope` too.

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use sandtable_workspace::{
-    Config, Content, Home, LayerSpec, Scope, Snapshot, Workspace, check_is_mod, find_mod_root,
+    Alarm, Config, Content, Home, LayerSpec, Scope, Snapshot, Workspace, check_is_mod, find_mod_root,
 };
 use tempfile::TempDir;
 
@@ -164,4 +164,28 @@ fn a_folder_without_the_games_files_is_no_game() {
     let workspace = open(&folder);
     assert!(!workspace.snapshot().has_game());
     assert!(workspace.notices()[0].contains("none of the game's files"));
+}
+
+#[test]
+fn a_parked_thread_wakes_for_a_save_and_for_an_alarm() {
+    const FOR_GOOD: Duration = Duration::from_secs(120);
+    let folder = folder(&[("mods/oak/descriptor.mod", ""), ("mods/oak/events/a.txt", "old")]);
+    let workspace = open(&folder);
+    assert_eq!(text(&workspace.snapshot(), "events/a.txt").unwrap(), "old");
+    let write_soon = |path: &str| {
+        let path = folder.path().join(path);
+        std::thread::spawn(move || (std::thread::sleep(Duration::from_millis(300)), write(&path, "newer")));
+    };
+    let started = Instant::now();
+    write_soon("mods/oak/events/a.txt");
+    while text(&workspace.settled_snapshot(), "events/a.txt").unwrap() != "newer" {
+        workspace.park_until_news(FOR_GOOD);
+    }
+
+    let _alarm = Alarm::on_change_in(&folder.path().join("bell")).unwrap();
+    write_soon("bell/rung");
+    while !folder.path().join("bell/rung").exists() {
+        std::thread::park_timeout(FOR_GOOD);
+    }
+    assert!(started.elapsed() < FOR_GOOD, "only the time-out woke it");
 }
