@@ -88,6 +88,8 @@ test("types are changed in flight", async (t) => {
       [{ name: "Bad", body: "42" }, /not a function/],
       [{ name: "Bad", body: "Math.max" }, /not a function that can construct/],
       [{ name: "Bad", body: "function () {\n  this.a = ;\n}" }, /SyntaxError in the body on line 2/],
+      [{ name: "Bad", body: "function () {}, (() => { for (;;); })()" }, /timed out/],
+      [{ name: "Bad", body: "function () {}(function () { for (;;); }())" }, /timed out/],
       [{ name: "bad", body: "function () {}" }, /uppercase/],
       [{ name: "Order", body: "function () {}" }, /already declared/],
       [
@@ -194,6 +196,7 @@ test("types are changed in flight", async (t) => {
       "(() => { for (;;); })()",
       "(async () => { await 0; for (;;); })()",
       "new Promise(() => {})",
+      "(setTimeout(() => { for (let n = 0; n < 300; n++) new Array(1e5).fill(n); }, 20), new Promise(() => {}))",
     ]) {
       assert.match(await refusal("ws_eval", { expression, timeoutMs: 100 }), /timed out/, expression);
       assert.equal(await value("new Promise((done) => setTimeout(done, 1, 'alive'))"), "alive");

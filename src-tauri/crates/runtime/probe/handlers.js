@@ -9,6 +9,7 @@ const { descriptorOf, library } = require("./types.js");
 const BLANKS = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*/;
 const ARROW = /^(?:async\s*)?(?:\([^()]*\)|[\w$]+)\s*=>/;
 const LITERAL = /^(?:[-\d"'`[{]|(?:null|true|false|undefined)\s*$)/;
+const FUNCTION_HEAD = /^((?:async +)?function)(?:\s+[\w$]+)?\s*\(/;
 const EXAMPLE = "Write it as `function (data) { this.value = data; }`, or as a class.";
 
 /**
@@ -25,19 +26,38 @@ const EXAMPLE = "Write it as `function (data) { this.value = data; }`, or as a c
  * @property {string} [author]
  * @property {number} [at]
  * @typedef {import("./types.js").Descriptor} Descriptor
+ * @typedef {{ text: string, isInert: boolean }} Body Evaluating an inert one runs no code.
  */
 
 let layerCount = 0;
 /** @type {WeakMap<object, any>} */
 const scratchCollections = new WeakMap();
 
-/** Refuses what can be told from the text alone. None of it runs. */
-function checkBody(/** @type {string} */ body) {
-  const start = body.replace(BLANKS, "");
+/**
+ * Refuses what can be told from the text alone. None of it runs.
+ *
+ * @param {string} text
+ * @returns {Body}
+ */
+function checkBody(text) {
+  const start = text.replace(BLANKS, "");
   if (ARROW.test(start))
     throw new Refusal(`The body is an arrow function, which has no \`this\`. ${EXAMPLE}`);
   if (LITERAL.test(start)) throw new Refusal(`The body is not a function. ${EXAMPLE}`);
-  compile("the body", asExpression(body), []);
+  const isInert = isOneFunction(start.trimEnd());
+  if (!isInert) compile("the body", asExpression(text), []);
+  return { text, isInert };
+}
+
+/** As a declaration it is hoisted above the `return`, so whatever follows it does not run. */
+function isOneFunction(/** @type {string} */ code) {
+  const declaration = code.replace(FUNCTION_HEAD, "$1 declared(");
+  try {
+    const hoist = FUNCTION_HEAD.test(code) && compile("the body", `return declared; ${declaration}`, []);
+    return hoist && Function.prototype.toString.call(hoist()) === declaration;
+  } catch {
+    return false;
+  }
 }
 
 /** @param {string} code */
@@ -47,19 +67,20 @@ const asExpression = (code) => `return (${code.replace(/[\s;]+$/, "")}\n);`;
  * The body sees `mnemonica`, `require`, and what `neighbour` closes over, so that a copy of a running
  * handler works as a patch of it.
  *
- * @param {string} body
+ * @param {Body} body
  * @param {string} scriptName
  * @param {Function} [neighbour]
  * @returns {Function}
  */
-function evaluateBody(body, scriptName, neighbour) {
-  checkBody(body);
+function evaluateBody({ text: body, isInert }, scriptName, neighbour) {
   const words = new Set(body.match(/[\p{ID_Continue}$]+/gu));
   const scope = { ...usualScope(words), ...(neighbour && examine(neighbour).variables) };
   const names = Object.keys(scope).filter((name) => words.has(name) && !["this", "arguments"].includes(name));
   const code = `${asExpression(body)}\n//# sourceURL=${scriptName.replace(/\s/g, "_")}`;
   const make = compile("the body", code, names, { filename: scriptName });
-  const handler = withinTime(() => make(...names.map((name) => Reflect.get(scope, name))));
+  const evaluate = () => make(...names.map((name) => Reflect.get(scope, name)));
+  // The watchdog is a new thread each time, and costs more than all the rest.
+  const handler = isInert ? evaluate() : withinTime(evaluate);
   const text = typeof handler === "function" ? Function.prototype.toString.call(handler) : "";
   if (!/^(?:class\b|(?:async\s+)?function\b(?!\s*\*))/.test(text) || text.endsWith("[native code] }"))
     throw new Refusal(`The body is not a function that can construct. ${EXAMPLE}`);

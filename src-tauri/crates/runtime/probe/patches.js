@@ -30,17 +30,17 @@ function planDefine(params) {
   }
   if (lookUp(path)) throw new Refusal(`${path} is already declared. Choose another name, or patch it.`);
   if (typeof (params.config ?? {}) !== "object") throw new Refusal("config must be an object.");
-  checkBody(body);
+  const checked = checkBody(body);
   const excerpts = excerptsOf(path, null, body);
   if (params.config)
     excerpts.push({ path: "config.json", before: null, after: JSON.stringify(params.config, null, 2) });
-  return { name, body, parent, subject: path, excerpts };
+  return { name, body, checked, parent, subject: path, excerpts };
 }
 
 /** @type {(params: Params, note: Note) => object} */
 function define(params, note) {
-  const { name, body, parent, subject: path, excerpts } = planDefine(params);
-  const handler = evaluateBody(body, `strategy-define/${path}.js`);
+  const { name, body, checked, parent, subject: path, excerpts } = planDefine(params);
+  const handler = evaluateBody(checked, `strategy-define/${path}.js`);
   const type = (parent ?? library().api.defaultTypes).define(name, handler, { ...params.config });
   const stack = stackFor(descriptorOf(type));
   const isClass = stack.base.config.asClass;
@@ -56,10 +56,10 @@ function define(params, note) {
 /** @param {Params} params */
 function planChange(params) {
   const [stack, body] = [stackFor(descriptorAt(requiredText(params, "path"))), requiredText(params, "body")];
-  checkBody(body);
+  const checked = checkBody(body);
   const { path, top } = stack;
   const base = { key: `type:${path}`, value: String(top.id) };
-  return { stack, body, base, subject: path, excerpts: excerptsOf(path, sourceOfLayer(top), body) };
+  return { stack, body, checked, base, subject: path, excerpts: excerptsOf(path, sourceOfLayer(top), body) };
 }
 
 /** @param {Params} params */
@@ -77,8 +77,8 @@ function planSwap(params) {
 
 /** @type {(params: Params, note: Note) => object} */
 function swap(params, note) {
-  const { stack, body, subject: path, excerpts } = planSwap(params);
-  const handler = evaluateBody(body, `strategy-swap/${path}@${stack.swaps + 1}.js`);
+  const { stack, body, checked, subject: path, excerpts } = planSwap(params);
+  const handler = evaluateBody(checked, `strategy-swap/${path}@${stack.swaps + 1}.js`);
   const [before, layer] = [stack.base, layerOf(stack, "swap", handler, body, note)];
   stack.setBase(layer);
   stack.swaps++;
@@ -94,10 +94,10 @@ function swap(params, note) {
 
 /** @type {(params: Params, note: Note) => object} */
 function patch(params, note) {
-  const { stack, body, subject: path, excerpts } = planChange(params);
+  const { stack, body, checked, subject: path, excerpts } = planChange(params);
   const sourceURL = `strategy-patch/${path}@${stack.applied + 1}.js`;
   const own = stack.patches.filter(({ kind }) => kind === "reload").at(-1) ?? stack.base;
-  const layer = layerOf(stack, "patch", evaluateBody(body, sourceURL, handlerOf(own)), body, note);
+  const layer = layerOf(stack, "patch", evaluateBody(checked, sourceURL, handlerOf(own)), body, note);
   stack.push(layer);
   const effect = {
     isInForce: () => stack.patches.includes(layer),

@@ -116,6 +116,10 @@ impl Target {
         loop {
             match coming.wait(LOOK_PERIOD) {
                 Err(failure) if failure.code == TIMED_OUT => {}
+                Ok(Err(failure)) if failure.message.contains("Promise was collected") => {
+                    let message = "It would have timed out: nothing is left that could settle its promise.";
+                    return Err(Failure::new(TIMED_OUT, message));
+                }
                 outcome => return Inspector::returned(outcome??),
             }
             let hindrance = self.exchange("sandtable.hindrance", Value::Null, None, READ_PATIENCE)?;
