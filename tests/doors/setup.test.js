@@ -26,8 +26,8 @@ test("setup writes a configuration once, and prints settings that connect", asyn
     "--reviewed-writes",
   ];
   const { stdout } = await run(box, [...init, "--print-client-config", "cursor"]);
-  const { command, args } = JSON.parse(stdout).mcpServers.sandtable;
-  assert.equal(command, support.PROGRAM);
+  const { command, args, env } = JSON.parse(stdout).mcpServers.sandtable;
+  assert.deepEqual([command, env], [support.PROGRAM, { SANDTABLE_HOME: box.env.SANDTABLE_HOME }]);
   const agent = await stdioAgent(box, args.slice(1), { cwd: box.env.HOME });
   const [{ id, writePolicy }] = (await agent.call("hoi4_project_status")).data.workspaces;
   assert.deepEqual([id, writePolicy], ["own", "transactions"]);

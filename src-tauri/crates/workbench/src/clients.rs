@@ -1,5 +1,6 @@
 //! What to paste into each MCP client.
 
+use sandtable_workspace::Home;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
@@ -66,7 +67,11 @@ impl Client {
 
     fn entry(self, server: &Server) -> serde_json::Value {
         let (kind, mut entry) = match server {
-            Server::Stdio { command, args } => ("stdio", json!({ "command": command, "args": args })),
+            Server::Stdio { command, args } => {
+                let mut entry = json!({ "command": command, "args": args });
+                own_home().into_iter().for_each(|home| entry["env"] = json!({ Home::VARIABLE: home }));
+                ("stdio", entry)
+            }
             Server::Http { url, token: None } => ("http", json!({ "url": url })),
             Server::Http { url, token: Some(token) } => {
                 ("http", json!({ "url": url, "headers": { "Authorization": format!("Bearer {token}") } }))
@@ -79,11 +84,20 @@ impl Client {
     }
 }
 
+/// Clients start a server with an environment of their own, and with another home its proposals would not
+/// reach this window.
+fn own_home() -> Option<String> {
+    Some(Home::named()?.display().to_string())
+}
+
 fn claude_command(server: &Server) -> String {
     match server {
         Server::Stdio { command, args } => {
             let words: Vec<String> = [command].into_iter().chain(args).map(|word| shell_word(word)).collect();
-            format!("claude mcp add --scope user sandtable -- {}", words.join(" "))
+            // `--env` takes every word up to the next option.
+            let env = own_home()
+                .map(|home| format!(" --env {}", shell_word(&format!("{}={home}", Home::VARIABLE))));
+            format!("claude mcp add{} --scope user sandtable -- {}", env.unwrap_or_default(), words.join(" "))
         }
         Server::Http { url, token } => {
             let header = token
@@ -101,7 +115,10 @@ fn claude_command(server: &Server) -> String {
 /// A JSON string is a TOML string too.
 fn codex_table(server: &Server) -> String {
     let rows = match server {
-        Server::Stdio { command, args } => format!("command = {}\nargs = {}", json!(command), json!(args)),
+        Server::Stdio { command, args } => {
+            let env = own_home().map(|home| format!("\nenv = {{ {} = {} }}", Home::VARIABLE, json!(home)));
+            format!("command = {}\nargs = {}{}", json!(command), json!(args), env.unwrap_or_default())
+        }
         Server::Http { url, token: None } => format!("url = {}", json!(url)),
         Server::Http { url, token: Some(token) } => {
             format!(
@@ -119,7 +136,8 @@ fn shell_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_./:-".contains(c)) {
         return word.into();
     }
-    let is_windows_path = word.starts_with(r"\\") || word.get(1..3) == Some(r":\");
+    let is_drive_or_share = |path: &str| path.starts_with(r"\\") || path.get(1..3) == Some(r":\");
+    let is_windows_path = word.splitn(2, '=').any(is_drive_or_share);
     let (expanding, quote) = if is_windows_path { ("$`%", "''") } else { ("$`\"\\!", r"'\''") };
     if word.contains(|c| expanding.contains(c)) {
         format!("'{}'", word.replace('\'', quote))
@@ -136,6 +154,7 @@ mod tests {
     fn a_folder_stays_one_word_in_a_shell() {
         assert_eq!(shell_word("/mods/texas"), "/mods/texas");
         assert_eq!(shell_word(r"C:\My Mods\texas"), r#""C:\My Mods\texas""#);
+        assert_eq!(shell_word(r"HOME=C:\Mine"), r#""HOME=C:\Mine""#);
         assert_eq!(shell_word(r"C:\Bob's $mod"), r"'C:\Bob''s $mod'");
         for word in ["my mod", "it's $HOME", "a\"b`c`", r"back\slash", "", "мод!"] {
             assert_eq!(shlex::split(&shell_word(word)), Some(vec![word.to_owned()]));

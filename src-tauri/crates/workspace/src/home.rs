@@ -12,12 +12,14 @@ pub struct Home {
 }
 
 impl Home {
+    pub const VARIABLE: &str = "SANDTABLE_HOME";
+
     /// Under `SANDTABLE_HOME`, or else in the platform's folders. Creates nothing.
     pub fn locate() -> Result<Self, Error> {
         let missing =
             || Error::new("CONFIG_READ_FAILED", "No home folder was found. Set SANDTABLE_HOME to a folder.");
-        match std::env::var_os("SANDTABLE_HOME").filter(|home| !home.is_empty()) {
-            Some(home) => Ok(Self::under(std::path::absolute(home).map_err(|_| missing())?)),
+        match Self::named() {
+            Some(home) => Ok(Self::under(home)),
             None => {
                 let folders = directories::ProjectDirs::from("", "", "sandtable").ok_or_else(missing)?;
                 let by_variable = ["APPDATA", "XDG_CONFIG_HOME"]
@@ -34,6 +36,11 @@ impl Home {
                 })
             }
         }
+    }
+
+    /// The folder that [`Self::VARIABLE`] names.
+    pub fn named() -> Option<PathBuf> {
+        std::path::absolute(std::env::var_os(Self::VARIABLE)?).ok()
     }
 
     pub fn under(folder: PathBuf) -> Self {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sandtable_script::BOM;
 
-use crate::Config;
+use crate::{Config, Home};
 
 const USUAL: &str = "Paradox Interactive/Hearts of Iron IV";
 
@@ -24,7 +24,7 @@ fn of_launcher(game: &Path) -> Option<PathBuf> {
     let start = match first {
         "%USER_DOCUMENTS%" => documents(Some(game))?,
         "$LINUX_DATA_HOME" => directories::BaseDirs::new()?.data_dir().into(),
-        "~" => directories::BaseDirs::new()?.home_dir().into(),
+        "~" => Home::of_user()?,
         _ if first.starts_with(['%', '$']) => std::env::var_os(first.trim_matches(['%', '$']))?.into(),
         _ => return Some(game.join(&path)),
     };

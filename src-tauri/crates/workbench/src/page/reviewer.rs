@@ -55,7 +55,8 @@ impl Reviewer {
                     ..Connection::default()
                 }));
             }
-            "clientSettings" | "rescan" => true,
+            "clientSettings" => params["server"]["type"] == "http",
+            "rescan" => true,
             "pick" | "shapes" => self.has_scene(params["scene"].as_u64()),
             _ => {
                 let place = params["workspace"].as_str().filter(|_| takes_a_workspace(&request));
