@@ -231,14 +231,21 @@ fn still(shape: Shape) -> Item {
     Item { shape, opacity: 1.0, owner: None }
 }
 
-/// Where the game opens the tree, or else its first root.
+/// Where the game opens the tree, or else its first root that leads to something shown.
 fn home(forest: &Forest, tree: &Tree, layout: &Layout) -> Option<Point> {
     let start = forest.definition(tree).and_then(|(_, block)| block.blocks("initial_show_position").last());
     let at_focus =
         start.and_then(|start| tree.slot(tree.find(&start.text("focus")?)?)).map(|slot| layout.cells[slot]);
     let at_cell = || start.and_then(|start| Some([start.number("x")?, start.number("y").unwrap_or(0.0)]));
-    let shown =
-        (0..tree.members.len()).filter(|&slot| !layout.is_hidden(slot)).map(|slot| layout.cells[slot]);
-    let top_left = || shown.min_by(|a, b| a[1].total_cmp(&b[1]).then(a[0].total_cmp(&b[0])));
-    at_focus.or_else(at_cell).or_else(top_left).map(|cell| layout.rect_of(cell).centre())
+    let shown = || (0..tree.members.len()).filter(|&slot| !layout.is_hidden(slot));
+    let parents = shown().flat_map(|slot| layout.parents[slot].iter().flatten().copied());
+    let top_left = |slots: Vec<usize>| {
+        let cells = slots.into_iter().map(|slot| layout.cells[slot]);
+        cells.min_by(|a, b| a[1].total_cmp(&b[1]).then(a[0].total_cmp(&b[0])))
+    };
+    at_focus
+        .or_else(at_cell)
+        .or_else(|| top_left(parents.filter(|&slot| !layout.is_hidden(slot)).collect()))
+        .or_else(|| top_left(shown().collect()))
+        .map(|cell| layout.rect_of(cell).centre())
 }

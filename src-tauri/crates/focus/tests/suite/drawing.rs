@@ -185,3 +185,13 @@ fn an_inlay_lies_where_its_tree_puts_it() {
     let inlay = scene.items.iter().find(|item| matches!(item.shape, Shape::Group(_))).unwrap();
     assert_eq!(inlay.shape.bounds(), sandtable_scene::Rect::new(705.0, 90.0, 94.0, 86.0));
 }
+
+#[test]
+fn a_tree_opens_at_a_root_that_leads_to_something_shown() {
+    let home_with = |gate: &str| {
+        let first = format!("b y = 1 prerequisite = {{ focus = a }} {gate}");
+        let tree = oak_of(&["a", &first, "c x = 40", "d x = 40 y = 1 prerequisite = { focus = c }"]);
+        scene(&Table::new(Policy::Review, &[(TREE, tree)]), json!({})).home.unwrap().x
+    };
+    assert_eq!(home_with("allow_branch = { always = no }") - home_with(""), 40.0 * 96.0);
+}
