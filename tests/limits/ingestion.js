@@ -122,7 +122,8 @@ export const heavy = {
     const of = (size) => ({ ...file("text/plain", ""), content_base64: a(size) });
     assert.match(await failureOf(session, "document_upload", of(100 * MIB - 1024)), /50 MiB/);
     await assert.rejects(
-      agent.raw("document_upload", { session_id: session.id, ...of(100 * MIB) }, { timeout: 20_000 }),
+      agent.raw("document_upload", { session_id: session.id, ...of(100 * MIB) }),
+      /over 100 MiB/,
     );
     await session.call("wiki_session_validate");
   },

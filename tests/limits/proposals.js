@@ -66,7 +66,7 @@ export const heavy = {
     const agent = await stdioAgent(await modOf(t));
     const of = (size) => creating("events/a.txt", "add_power = 1 # ".repeat(size / 16));
     await agent.call("hoi4_source_edit", of(16 * MIB - 1024));
-    await assert.rejects(agent.raw("hoi4_source_edit", of(16 * MIB), { timeout: 20_000 }));
+    await assert.rejects(agent.raw("hoi4_source_edit", of(16 * MIB)), /over 16 MiB.*smaller parts/);
     assert.equal((await agent.call("review_list")).data.proposals[0].revision, 1);
   },
 

@@ -3,6 +3,7 @@
 mod client;
 mod convert;
 mod http;
+mod overlong;
 mod replay;
 mod sessions;
 
@@ -11,11 +12,11 @@ pub use http::{PATH, router};
 use std::time::{Duration, Instant};
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, DiscoverResult, GetPromptRequestParams, GetPromptResponse,
-    Implementation, InitializeRequestParams, InitializeResult, ListPromptsResult,
-    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities,
-    ServerConfig,
+    CallToolRequestParams, CallToolResponse, CustomRequest, CustomResult, DiscoverResult, ErrorCode,
+    GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams, InitializeResult,
+    ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -32,8 +33,9 @@ type Context = RequestContext<RoleServer>;
 
 /// Returns when the client has closed standard input. With `opens_roots`, the client's roots name workspaces.
 pub async fn serve_stdio(dispatcher: Dispatcher, opens_roots: bool) -> std::io::Result<()> {
-    let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout())
-        .with_max_line_length(dispatcher.workbench().max_request_bytes(false));
+    let limit = dispatcher.workbench().max_request_bytes(false);
+    let input = overlong::WithStandIns::new(tokio::io::stdin(), limit);
+    let transport = AsyncRwTransport::new_server(input, tokio::io::stdout()).with_max_line_length(limit);
     match Handler::new(dispatcher, opens_roots).serve(transport).await {
         Ok(service) => service.waiting().await.map(drop).map_err(std::io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -173,6 +175,16 @@ impl ServerHandler for Handler {
     ) -> Result<(), ErrorData> {
         self.client.set_level(request.level);
         Ok(())
+    }
+
+    async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Result<CustomResult, ErrorData> {
+        if request.method != overlong::METHOD {
+            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None));
+        }
+        let mib = self.dispatcher.workbench().max_request_bytes(false) >> 20;
+        let message =
+            format!("The message is over {mib} MiB, so nothing was done. Send it in smaller parts.");
+        Err(ErrorData::invalid_request(message, None))
     }
 
     async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
