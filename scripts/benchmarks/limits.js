@@ -27,12 +27,13 @@ export async function measureLimits(chosen) {
     const trials = Object.entries({ ...quick, ...heavy });
     for (const [name, trial] of trials.filter(([name]) => chosen.test(`${area}, ${name}`))) {
       const { slowestMs, peakMiB, cpuMs, failure } = await measure(trial);
-      const cap = target(`${CAP_MS / 1000} s, ${mib(CAP_MIB)}`, slowestMs <= CAP_MS && peakMiB <= CAP_MIB);
+      const caps = `${CAP_MS / 1000} s${peakMiB ? `, ${mib(CAP_MIB)}` : ""}`;
+      const cap = target(caps, slowestMs <= CAP_MS && peakMiB <= CAP_MIB);
       const outcome = failure ? `FAILED: ${failure}` : "as stated";
       row(
         `${area}, ${name}`.padEnd(64),
         ms(slowestMs),
-        `${mib(peakMiB).padStart(8)}${ms(cpuMs).padStart(11)}   ${cap}; ${outcome}`,
+        `${(peakMiB ? mib(peakMiB) : "too brief").padStart(9)}${ms(cpuMs).padStart(11)}   ${cap}; ${outcome}`,
       );
       if (failure) failures++;
     }

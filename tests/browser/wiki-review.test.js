@@ -80,6 +80,8 @@ test("a stale request is approved without the page that conflicts", async (t) =>
   await rival.publish();
   await room.panel.getByText("Conflicts with stable").waitFor();
   assert.ok(await room.approve.isDisabled());
+  await room.diff.locator("del", { hasText: "four" }).waitFor();
+  assert.doesNotMatch(await room.page.locator("body").innerText(), /<<<<<<</);
   await room.panel.getByRole("checkbox", { name: /Include The navy/ }).uncheck();
   await room.diff.getByText("Left out").waitFor();
   await room.button("Approve 1 of 2").click();

@@ -63,10 +63,15 @@ export const quick = {
 
 export const heavy = {
   async "a message of 16 MiB"(t) {
-    const agent = await stdioAgent(await modOf(t));
+    const box = await modOf(t);
+    const [agent, stateless] = [
+      await stdioAgent(box),
+      await stdioAgent(box, [], { generation: "stateless" }),
+    ];
     const of = (size) => creating("events/a.txt", "add_power = 1 # ".repeat(size / 16));
     await agent.call("hoi4_source_edit", of(16 * MIB - 1024));
-    await assert.rejects(agent.raw("hoi4_source_edit", of(16 * MIB)), /over 16 MiB.*smaller parts/);
+    for (const client of [agent, stateless])
+      await assert.rejects(client.raw("hoi4_source_edit", of(16 * MIB)), /over 16 MiB.*smaller parts/);
     assert.equal((await agent.call("review_list")).data.proposals[0].revision, 1);
   },
 

@@ -27,7 +27,10 @@ test("a reviewer signs in and approves, which no agent's token can", { skip }, a
   }
 
   await assert.rejects(socketOf(await team.token("ada")), /401/);
-  await (await signIn("ada")).getByText("You are not a reviewer here").waitFor();
+  const refused = await signIn("ada");
+  await refused.getByText("You are not a reviewer here").waitFor();
+  await refused.getByRole("button", { name: "Sign in as someone else" }).click();
+  await refused.locator("[name=login]").waitFor();
   const unasked = await team.fetch(`${team.origin}/auth/callback?code=a&state=b`, { redirect: "manual" });
   assert.equal(unasked.headers.get("location"), "/#refused=interrupted");
 

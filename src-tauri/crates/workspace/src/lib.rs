@@ -57,3 +57,8 @@ pub fn is_text(path: &str) -> bool {
     ];
     has_extension(path, TEXT)
 }
+
+/// `path` is relative to the mod.
+pub fn is_descriptor(path: &str) -> bool {
+    path.eq_ignore_ascii_case(discovery::DESCRIPTOR)
+}

@@ -48,7 +48,7 @@ export function appCommands(app: App): Record<AppCommandId, Command> {
       run: () => (app.dialog = "settings"),
     },
     theme: {
-      title: "Switch between dark and light",
+      title: "Switch between the dark and light theme",
       keys: ["shift+t"],
       icon: icons.SunMoon,
       run: () => (preferences.theme = shownTheme() === "dark" ? "light" : "dark"),

@@ -10,13 +10,19 @@
       "You are not a reviewer here. Ask whoever runs the server to add you to http.reviewers.",
   };
   const refused = WORDS[refusal() ?? ""];
+  const isWrongAccount = refusal() === "not-a-reviewer";
 </script>
 
 <main class="stack">
   <img src={logo} alt="" width="64" height="64" />
   <h1>Sandtable</h1>
   <p class="muted">Sign in to review what your team's agents propose.</p>
-  <button class="button primary large" onclick={() => location.assign(SIGN_IN)}>Sign in</button>
+  <button
+    class="button primary large"
+    onclick={() => location.assign(isWrongAccount ? `${SIGN_IN}?anew` : SIGN_IN)}
+  >
+    {isWrongAccount ? "Sign in as someone else" : "Sign in"}
+  </button>
   {#if refused}<Callout tone="bad">{refused}</Callout>{/if}
 </main>
 

@@ -16,19 +16,22 @@ use std::sync::Arc;
 use sandtable_hoi4::unsilenced;
 use sandtable_script::Span;
 use sandtable_workbench::{Category, Finding, Fix, Severity, sort_findings};
-use sandtable_workspace::{File, Snapshot, is_within};
+use sandtable_workspace::{File, Snapshot, is_descriptor, is_within};
 
 use crate::forest::{Forest, NodeId, Tree};
 use crate::model::FOLDER;
 use crate::palette::{self, Palette};
 
+const ASSET_FOLDERS: [&str; 3] = ["interface", "localisation", "gfx"];
+
 /// All that a change to `paths` could add or fix.
 pub fn for_change(snapshot: &Snapshot, paths: &[&str]) -> Vec<Finding> {
     let touches = |folders: &[&str]| paths.iter().any(|path| folders.iter().any(|own| is_within(path, own)));
-    let touches_assets = touches(&["interface", "localisation", "gfx"]);
-    if !touches_assets && !touches(&[FOLDER, palette::FOLDER]) {
+    if !touches(&ASSET_FOLDERS) && !touches(&[FOLDER, palette::FOLDER]) {
         return Vec::new();
     }
+    // The descriptor's `replace_path` can hide the game's assets.
+    let touches_assets = touches(&ASSET_FOLDERS) || paths.iter().any(|path| is_descriptor(path));
     let forest = Forest::of(snapshot);
     struct Structure(Vec<Finding>);
     let structure = snapshot.memo("", || {

@@ -208,4 +208,5 @@ fn a_change_to_texts_is_judged_in_every_focus_file_and_one_to_a_tree_in_its_own(
     };
     assert_eq!(without_texts(&[TREE]), ["left"]);
     assert_eq!(without_texts(&[TEXTS]), ["elm_root", "left"]);
+    assert_eq!(without_texts(&[TREE, "descriptor.mod"]), ["elm_root", "left"]);
 }

@@ -124,6 +124,9 @@ fn edit(
     operation: &Operation,
     notes: &mut Vec<String>,
 ) -> Result<(Option<Arc<Content>>, Trace), Failure> {
+    if sandtable_workspace::is_descriptor(path) {
+        notes.push("A new replace_path or dependency counts only once it is written, so these findings and pictures leave it out.".into());
+    }
     let own = || snapshot.own(path)?.map(|_| open(snapshot, None, path)).transpose();
     let guarded = |old: &Option<Source>| Trace {
         guard: guard(path.into(), old.as_ref().map_or(&[][..], Source::bytes)),

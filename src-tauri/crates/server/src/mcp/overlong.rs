@@ -6,6 +6,7 @@ use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
+use rmcp::model::ProtocolVersion;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, ReadBuf};
 
@@ -33,8 +34,7 @@ impl<R> WithStandIns<R> {
             self.tail.extend(&piece[piece.len().saturating_sub(TAIL_BYTES)..]);
             self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
             if piece.ends_with(b"\n") && std::mem::take(&mut self.line_bytes) > self.max_line_bytes {
-                let request =
-                    last_id(&self.tail).map(|id| json!({ "jsonrpc": "2.0", "id": id, "method": METHOD }));
+                let request = last_id(&self.tail).map(|id| stand_in(&id));
                 self.held.extend(request.map(|request| format!("{request}\n")).unwrap_or_default().bytes());
             }
         }
@@ -53,6 +53,15 @@ impl<R: AsyncRead + Unpin> AsyncRead for WithStandIns<R> {
         out.put_slice(self.held.drain(..count).as_slice());
         Poll::Ready(Ok(()))
     }
+}
+
+/// Where there is no session, a request without this `_meta` is refused before it reaches the handler.
+fn stand_in(id: &Value) -> Value {
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": ProtocolVersion::V_2026_07_28,
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    json!({ "jsonrpc": "2.0", "id": id, "method": METHOD, "params": { "_meta": meta } })
 }
 
 /// Only if it belongs to the outermost object.
@@ -79,7 +88,7 @@ mod tests {
         ];
         let mut passed = String::new();
         WithStandIns::new(lines.join("\r\n").as_bytes(), 100).read_to_string(&mut passed).await.unwrap();
-        let stand_in = r#"{"jsonrpc":"2.0","id":"four","method":"sandtable/overlong"}"#;
+        let stand_in = &stand_in(&"four".into()).to_string();
         assert_eq!(Vec::from_iter(passed.lines()), [&lines[0], &lines[1], &lines[2], stand_in, &lines[3]]);
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Query, State};
+use axum::extract::{Query, RawQuery, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -73,7 +73,7 @@ pub fn router(authority: &Authority, visitors: Arc<Visitors>) -> Router {
     Router::new().route("/auth/login", get(begin)).route(CALLBACK, get(finish)).with_state(Arc::new(sign_in))
 }
 
-async fn begin(State(sign_in): State<Arc<SignIn>>) -> Result<Response, Fault> {
+async fn begin(State(sign_in): State<Arc<SignIn>>, RawQuery(query): RawQuery) -> Result<Response, Fault> {
     let verifier = Secret::random().map_err(Fault::provider)?;
     let hashed = |purpose| hash(purpose, verifier.reveal());
     let parameters = [
@@ -86,6 +86,9 @@ async fn begin(State(sign_in): State<Arc<SignIn>>) -> Result<Response, Fault> {
         ("code_challenge", &hashed("")),
         ("code_challenge_method", "S256"),
     ];
+    // Or the provider would send back the account that was just refused.
+    let prompt = (query.as_deref() == Some("anew")).then_some(("prompt", "login"));
+    let parameters = parameters.into_iter().chain(prompt);
     let url = Url::parse_with_params(&sign_in.endpoints().await?.authorization_endpoint, parameters)
         .map_err(Fault::provider)?;
     Ok(redirect(url.as_str(), verifier.reveal()))

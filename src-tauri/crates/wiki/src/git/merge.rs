@@ -1,7 +1,7 @@
 //! Carries changes that were made on one version over to a later one.
 
 use foldhash::HashMap;
-use git2::{MergeFileInput, MergeFileOptions};
+use git2::{FileFavor, MergeFileInput, MergeFileOptions};
 use sandtable_markdown::{Files, OURS, Page, THEIRS, is_page, mend_broken_links};
 
 use super::{Change, Entry, File, Snapshot, Wiki};
@@ -38,6 +38,21 @@ impl Merged {
 impl Wiki {
     /// `ours` were made on `base`, from which `theirs` descends. Both sides' moves are followed.
     pub fn merge(&self, base: &Snapshot, ours: &[Change], theirs: &Snapshot) -> Result<Merged> {
+        self.merge_favouring(FileFavor::Normal, base, ours, theirs)
+    }
+
+    /// The same conflicts, with our lines in place of the markers, which would be drawn as Markdown.
+    pub fn merge_to_show(&self, base: &Snapshot, ours: &[Change], theirs: &Snapshot) -> Result<Merged> {
+        self.merge_favouring(FileFavor::Ours, base, ours, theirs)
+    }
+
+    fn merge_favouring(
+        &self,
+        favour: FileFavor,
+        base: &Snapshot,
+        ours: &[Change],
+        theirs: &Snapshot,
+    ) -> Result<Merged> {
         let their_changes = base.changes(theirs);
         let fates: HashMap<&str, &Option<Entry>> = their_changes
             .iter()
@@ -48,7 +63,7 @@ impl Wiki {
                 Some(old) => fates.get(&*old.path).map_or(Some(old.clone()), |&fate| fate.clone()),
                 None => theirs.entry(change.path()),
             };
-            let (new, conflict) = self.merge_one(change, their_version.as_ref(), theirs)?;
+            let (new, conflict) = self.merge_one(favour, change, their_version.as_ref(), theirs)?;
             let old = their_version.or_else(|| theirs.entry(&new.as_ref()?.path));
             Ok(Carried {
                 change: (old != new || conflict.is_some()).then_some(Change { old, new }),
@@ -106,6 +121,7 @@ impl Wiki {
 
     fn merge_one(
         &self,
+        favour: FileFavor,
         change: &Change,
         their: Option<&Entry>,
         theirs: &Snapshot,
@@ -146,7 +162,8 @@ impl Wiki {
             }
             (None, None, _) => return Ok((None, None)),
         };
-        let (file, is_clean) = self.merge_files(path, sides.map(|side| side.map(|entry| &entry.file)))?;
+        let (file, is_clean) =
+            self.merge_files(favour, path, sides.map(|side| side.map(|entry| &entry.file)))?;
         let overlap = match base {
             _ if !is_page(path) => "both wrote this file, which cannot be merged, so the session's stands",
             Some(_) => "both changed the same lines",
@@ -156,7 +173,12 @@ impl Wiki {
     }
 
     /// The base, ours and theirs.
-    fn merge_files(&self, path: &str, sides: [Option<&File>; 3]) -> Result<(Option<File>, bool)> {
+    fn merge_files(
+        &self,
+        favour: FileFavor,
+        path: &str,
+        sides: [Option<&File>; 3],
+    ) -> Result<(Option<File>, bool)> {
         let kept = match sides {
             [base, Some(our), Some(their)] if base == Some(our) || our == their => {
                 return Ok((Some(their.clone()), true));
@@ -179,18 +201,19 @@ impl Wiki {
             input.content(text);
             input
         });
-        let mut options = MergeFileOptions::new();
-        let merged = git2::merge_file(
-            &inputs[0],
-            &inputs[1],
-            &inputs[2],
-            Some(options.our_label(OURS).their_label(THEIRS)),
-        )?;
+        let merge = |favour| {
+            let mut options = MergeFileOptions::new();
+            options.our_label(OURS).their_label(THEIRS).favor(favour);
+            git2::merge_file(&inputs[0], &inputs[1], &inputs[2], Some(&mut options))
+        };
+        let merged = merge(FileFavor::Normal)?;
+        let is_clean = merged.is_automergeable();
         let is_whole = sides[1].is_some() && sides[2].is_some();
-        if !is_whole && merged.is_automergeable() {
+        if !is_whole && is_clean {
             return Ok((kept.cloned(), false));
         }
-        Ok((Some(self.new_file(merged.content().to_vec())?.replacing(kept)), merged.is_automergeable()))
+        let merged = if is_clean || favour == FileFavor::Normal { merged } else { merge(favour)? };
+        Ok((Some(self.new_file(merged.content().to_vec())?.replacing(kept)), is_clean))
     }
 }
 

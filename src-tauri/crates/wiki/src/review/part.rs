@@ -45,7 +45,7 @@ impl Part {
             wiki.merge_base(stable_commit, &[commit].into_iter().chain(parts).collect::<Vec<_>>())?;
         let (stable, base) = (wiki.snapshot(stable_commit)?, wiki.snapshot(base_commit)?);
         let made = base.changes(&*wiki.snapshot(commit)?);
-        let merged = wiki.merge(&base, &made, &stable)?;
+        let merged = wiki.merge_to_show(&base, &made, &stable)?;
         let all = merged.changes();
         let whole = Arc::new(stable.with(&all));
         let left_out = with_dependents(&whole, &all, unticked);

@@ -38,7 +38,7 @@
   {#each shelves as { title, exhibits } (title)}
     <Shelf {title} count={exhibits.length} isWide={title === CHANGED && review.mode === "sideBySide"}>
       {#each exhibits as exhibit (exhibit.key)}
-        {#snippet likeness()}Same as {exhibit.sameAs}{/snippet}
+        {#snippet likeness()}Same as “{exhibit.sameAs}”{/snippet}
         <li>
           <ExhibitCard
             {exhibit}
