@@ -1,8 +1,9 @@
 // Windows and script that are stopped or cut.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { modder, sandbox, stdioAgent } from "../support/index.js";
-import { a, addWindow, BUTTON, clicking, findings, joined, modOf, times, WINDOW } from "./inputs.js";
+import { a, addWindow, BUTTON, clicking, findings, joined, modOf, refusal, times, WINDOW } from "./inputs.js";
 
 const GRID =
   "gridBoxType = { name = list size = { x = 80 y = 80 } slotsize = { width = 1 height = 1 } max_slots_horizontal = 100 }";
@@ -96,6 +97,44 @@ export const quick = {
       await withRows(t, 129, hinted),
       /over 2 MiB of text, and the rest is not drawn. Shorten its lists/,
     );
+  },
+
+  async "1,000 patches"(t) {
+    const source = `guiTypes = { containerWindowType = { name = ${WINDOW} ${joined(1001, (icon) => `iconType = { name = i${icon} frame = 1 } `)} } }`;
+    const agent = await stdioAgent(await modOf(t, { "interface/trial.gui": source }));
+    const patches = [...source.matchAll(/1(?= })/g)].map(({ index }) => ({
+      start: index,
+      end: index + 1,
+      expectedText: "1",
+      text: "2",
+    }));
+    const patching = (count) => ({
+      windowName: WINDOW,
+      relativePath: "interface/trial.gui",
+      expectedSourceHash: createHash("sha256").update(source).digest("hex"),
+      patches: patches.slice(0, count),
+    });
+    assert.match(await refusal(agent, "hoi4_gui_rewrite", patching(1001)), /at most 1000 edits or patches/);
+    await agent.call("hoi4_gui_rewrite", patching(1000));
+  },
+
+  async "120 clicks to find a gallery's tabs"(t) {
+    const tabsAfter = async (idle) => {
+      const box = await modOf(t);
+      const page =
+        "containerWindowType = { name = page size = { x = 9 y = 9 } instantTextBoxType = { name = text text = Page } }";
+      addWindow(
+        box,
+        joined(idle, (index) => BUTTON.replace("go", `idle${index}`)) + BUTTON + page,
+        `effects = { ${joined(idle, (index) => `idle${index}_click = { set_variable = { n = 1 } } `)} go_click = { set_variable = { tab = 1 } } }
+         triggers = { page_visible = { check_variable = { tab = 1 } } }`,
+      );
+      const { data } = await (
+        await stdioAgent(box)
+      ).call("hoi4_gui_render", { windowName: WINDOW, gallery: true });
+      return data.sheet.filter(({ clicks }) => clicks.includes("go")).length;
+    };
+    assert.deepEqual([await tabsAfter(119), await tabsAfter(120)], [1, 0]);
   },
 
   async "16 tabs in a gallery"(t) {

@@ -60,6 +60,12 @@ export const quick = {
       (count) => `sed -n '${"/b/p;".repeat(count)}' /dev/null`,
       /over 64 patterns. Join/,
     );
+    await assertLimit(
+      shell,
+      64,
+      (count) => `grep -r Home wiki ${"--include=*.md ".repeat(count)}`,
+      /over 64 patterns/,
+    );
     await assertLimit(shell, 256, (count) => `echo {1..${count}}`, /over 256 words. Use a glob/);
     // The command's own name is the first.
     const words = (count) => `true ${"{1..250} ".repeat(399)} {2..${count - 399 * 250}}`;
@@ -152,6 +158,15 @@ export const heavy = {
       `sed -nE '/${SLOW_PATTERN}/='`,
     ])
       assert.match((await shell(`${command} wiki/a.md`)).stderr, /took over 10 seconds/);
+  },
+
+  async "2,000 revisions of a request"(t) {
+    const { agent } = await publisherOf(t, SMALL);
+    const session = await agent.session("Count");
+    const revise = (revision) =>
+      session.write("wiki/count.md", page("Count", `${revision}`)).then(session.request);
+    for (let revision = 1; revision <= 2000; revision++) await revise(revision);
+    await assert.rejects(revise(2001), /has 2000 revisions. Withdraw it/);
   },
 
   async "45 s for a pull or a push"(t) {
