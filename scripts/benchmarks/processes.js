@@ -6,12 +6,12 @@ import { readdirSync, readFileSync } from "node:fs";
 /** `USER_HZ`, which is 100 on every common architecture. */
 const TICK_MS = 10;
 
+/** @type {(field: string, pid: number) => number} */
+const ownMiB = (field, pid) =>
+  Number(new RegExp(`${field}:\\s*(\\d+)`).exec(read(`/proc/${pid}/status`))?.[1] ?? 0) / 1024;
+
 /** @type {(field: string) => (pid: number) => number} */
-const summedMiB = (field) => (pid) => {
-  const pattern = new RegExp(`${field}:\\s*(\\d+)`);
-  const kiB = family(pid).map(({ pid }) => Number(pattern.exec(read(`/proc/${pid}/status`))?.[1] ?? 0));
-  return kiB.reduce((sum, value) => sum + value, 0) / 1024;
-};
+const summedMiB = (field) => (pid) => family(pid).reduce((sum, { pid }) => sum + ownMiB(field, pid), 0);
 
 export const peakMiB = summedMiB("VmHWM");
 export const residentMiB = summedMiB("VmRSS");
@@ -26,7 +26,7 @@ export const usageOf = (root, program) =>
     .map(({ pid, ticks }) => ({
       pid,
       cpuMs: ticks * TICK_MS,
-      peakMiB: Number(/VmHWM:\s*(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0) / 1024,
+      peakMiB: ownMiB("VmHWM", pid),
     }));
 
 /** @type {(pid: number) => number} */
